@@ -1,0 +1,1 @@
+"""The test rig: real database servers and Skep processes, all on loopback."""
