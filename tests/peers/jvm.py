@@ -1,0 +1,45 @@
+"""How every peer's JVM is launched."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+# Peers are short-lived and share a few cores, so start-up time counts for more than peak speed.
+LIGHT_FLAGS = (
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=256m",
+    "-XX:+UseSerialGC",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Dfile.encoding=UTF-8",
+    "-Duser.timezone=UTC",
+)
+LOG4J_FLAG = f"-Dlog4j.configurationFile={Path(__file__).with_name('log4j2.properties')}"
+
+
+def java_home() -> Path:
+    """Java 17 is the one release that all the peers run on: Debian's, or else the default Java."""
+    for home in Path("/usr/lib/jvm").glob("java-17-openjdk-*"):
+        if (home / "bin/java").exists():
+            return home
+    if "JAVA_HOME" in os.environ:
+        return Path(os.environ["JAVA_HOME"])
+    java = shutil.which("java")
+    if java is None:
+        raise RuntimeError("java is missing: install the Debian package openjdk-17-jdk-headless")
+    return Path(java).resolve().parents[1]
+
+
+def java_command(class_path: list[Path], heap: str) -> list[object]:
+    """To be followed by further flags, the main class and its arguments."""
+    joined = os.pathsep.join(map(str, class_path))
+    return [java_home() / "bin/java", *LIGHT_FLAGS, f"-Xmx{heap}", "-cp", joined]
+
+
+def write_hadoop_settings(path: Path, settings: Mapping[str, object]) -> None:
+    properties = "".join(
+        f"<property><name>{name}</name><value>{escape(str(value))}</value></property>\n"
+        for name, value in settings.items()
+    )
+    path.write_text(f"<configuration>\n{properties}</configuration>\n")

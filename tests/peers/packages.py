@@ -1,0 +1,109 @@
+"""Installs peers at pinned versions into a cache outside the repository."""
+
+import fcntl
+import hashlib
+import importlib.util
+import os
+import shutil
+import sys
+import tarfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from support.processes import run
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "skep"
+
+_POM = """<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>skep</groupId><artifactId>peer</artifactId><version>0</version>
+  <build><plugins><plugin>
+    <artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
+    <configuration>
+      <outputDirectory>${{project.basedir}}</outputDirectory>
+      <artifactItems>{items}</artifactItems>
+    </configuration>
+  </plugin></plugins></build>
+</project>
+"""
+_COORDINATE_PARTS = ("groupId", "artifactId", "version", "type", "classifier")
+
+
+def maven_artifacts(name: str, coordinates: Sequence[str]) -> Path:
+    """A folder with exactly these group:artifact:version[:type[:classifier]] files.
+
+    Dependencies are not followed: the list pins everything, and Hive's would bring in gigabytes.
+    """
+    digest = hashlib.sha256(" ".join(coordinates).encode()).hexdigest()[:8]
+    return _install_once(f"{name}-{digest}", lambda folder: _copy_artifacts(coordinates, folder))
+
+
+def maven_archive(name: str, coordinate: str, containing: str) -> Path:
+    """A folder with those files of a tar.gz artifact whose path has `containing`, flattened."""
+
+    def install(folder: Path) -> None:
+        _copy_artifacts([coordinate], folder)
+        (download,) = folder.glob("*.tar.gz")
+        with tarfile.open(download) as archive:
+            for member in archive:
+                if member.isfile() and containing in member.name:
+                    content = archive.extractfile(member).read()
+                    (folder / Path(member.name).name).write_bytes(content)
+        download.unlink()
+
+    return _install_once(name, install)
+
+
+def conda_package(package: str, version: str) -> Path:
+    """The prefix of one conda-forge package. It runs on the system's Java, so needs no other."""
+
+    def install(folder: Path) -> None:
+        command = [_require("micromamba"), "create", "--yes", "--quiet", "--no-deps"]
+        run([*command, "--prefix", folder, "--channel", "conda-forge", f"{package}={version}"])
+
+    return _install_once(f"{package}-{version}", install)
+
+
+def spark_jars() -> Path:
+    """The jars of the pyspark package, which include all of Hive 2.3.10."""
+    pyspark = importlib.util.find_spec("pyspark")
+    if pyspark is None:
+        raise RuntimeError("pyspark is missing: pip install -r tests/requirements-engines.txt")
+    return Path(pyspark.origin).parent / "jars"
+
+
+def _install_once(name: str, install: Callable[[Path], None]) -> Path:
+    """Safe beside other test runs. What an interrupted install left is thrown away."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    folder = CACHE / name
+    complete = folder / ".complete"
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not complete.exists():
+            print(f"Installing {folder}", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            install(folder)
+            complete.touch()
+    return folder
+
+
+def _copy_artifacts(coordinates: Sequence[str], folder: Path) -> None:
+    folder.mkdir()
+    pom = folder / "pom.xml"
+    pom.write_text(_POM.format(items="".join(map(_artifact_item, coordinates))))
+    run([_require("mvn"), "--batch-mode", "--quiet", "--file", pom, "dependency:copy"])
+
+
+def _artifact_item(coordinate: str) -> str:
+    parts = zip(_COORDINATE_PARTS, coordinate.split(":"), strict=False)
+    elements = "".join(f"<{tag}>{text}</{tag}>" for tag, text in parts)
+    return f"<artifactItem>{elements}</artifactItem>"
+
+
+def _require(program: str) -> str:
+    path = shutil.which(program)
+    if path is None:
+        raise RuntimeError(
+            f"{program} is not on PATH; the engine tests install their peers with it"
+        )
+    return path
