@@ -1,0 +1,1 @@
+"""Spark, Trino and PyIceberg against Skep, checked in its database and its directories."""

@@ -1,0 +1,97 @@
+"""Spark 4 in local mode, with its built-in Hive 2.3.10 client and Iceberg's HiveCatalog."""
+
+import contextlib
+import os
+import sys
+from pathlib import Path
+
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from peers.jvm import LIGHT_FLAGS, LOG4J_FLAG, java_home
+from peers.packages import maven_artifacts, spark_jars
+from support.processes import LOOPBACK
+from support.server import location_of
+
+_ICEBERG_RUNTIME = "org.apache.iceberg:iceberg-spark-runtime-4.0_2.13:1.10.1"
+
+
+class Spark:
+    """One JVM, attached to one metastore at a time. A Python process can have only one.
+
+    Plain names are Hive tables; the catalog `iceberg` holds the same metastore's Iceberg tables.
+    """
+
+    def __init__(self, folder: Path):
+        self._folder = folder
+        self._metastore = None
+        self._session: SparkSession | None = None
+        os.environ.update(
+            JAVA_HOME=str(java_home()),
+            PYSPARK_PYTHON=sys.executable,
+            SPARK_HOME=str(spark_jars().parent),
+            SPARK_LOCAL_IP=LOOPBACK,
+        )
+
+    def attach(self, metastore) -> None:
+        """Spark fixes its metastore when a context starts, so another one needs a new context."""
+        if metastore is self._metastore:
+            return
+        self._detach()
+        builder = SparkSession.builder.config(conf=self._settings(metastore)).enableHiveSupport()
+        with contextlib.chdir(self._folder):  # The JVM scatters files where it was launched.
+            self._session = builder.getOrCreate()
+        self._metastore = metastore
+
+    def sql(self, statement: str) -> list[tuple]:
+        return [tuple(row) for row in self._session.sql(statement).collect()]
+
+    def partitions_fetched(self) -> int:
+        """How many partitions metastores have returned to this JVM so far."""
+        metrics = self._session._jvm.org.apache.spark.metrics.source.HiveCatalogMetrics
+        return metrics.METRIC_PARTITIONS_FETCHED().getCount()
+
+    def stop(self) -> None:
+        self._detach()
+        gateway = SparkContext._gateway
+        if gateway is not None:
+            gateway.shutdown()
+            gateway.proc.terminate()
+            gateway.proc.wait()
+
+    def _detach(self) -> None:
+        if self._session is not None:
+            self._session.stop()
+        self._session = self._metastore = None
+
+    def _settings(self, metastore) -> SparkConf:
+        iceberg = maven_artifacts("iceberg-spark", [_ICEBERG_RUNTIME])
+        settings = {
+            "spark.hadoop.hive.metastore.uris": metastore.uri,
+            "spark.sql.warehouse.dir": location_of(metastore.warehouse),
+            "spark.sql.catalog.iceberg": "org.apache.iceberg.spark.SparkCatalog",
+            "spark.sql.catalog.iceberg.type": "hive",
+            "spark.sql.catalog.iceberg.uri": metastore.uri,
+            "spark.sql.catalog.iceberg.cache-enabled": "false",
+            "spark.sql.extensions": (
+                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions"
+            ),
+            "spark.hadoop.hive.exec.dynamic.partition.mode": "nonstrict",
+            # The rest keeps Spark small, on loopback and inside its folder.
+            "spark.master": "local[2]",
+            "spark.driver.host": LOOPBACK,
+            "spark.driver.bindAddress": LOOPBACK,
+            "spark.driver.memory": "1g",
+            "spark.driver.extraClassPath": str(iceberg / "*"),
+            "spark.driver.extraJavaOptions": " ".join([*LIGHT_FLAGS, LOG4J_FLAG]),
+            "spark.local.dir": str(self._folder),
+            "spark.hadoop.hive.exec.scratchdir": str(self._folder / "scratch"),
+            "spark.hadoop.hive.exec.local.scratchdir": str(self._folder / "local-scratch"),
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.default.parallelism": "1",
+            "spark.sql.shuffle.partitions": "1",
+            "spark.sql.adaptive.enabled": "false",
+            "spark.sql.codegen.wholeStage": "false",
+        }
+        return SparkConf(loadDefaults=False).setAll(list(settings.items()))
