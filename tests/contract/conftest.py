@@ -1,0 +1,34 @@
+"""Fixtures of the contract suite. Each test runs once on each kind of database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+
+import pytest
+
+from contract.scratch import Scratch
+from support.client import Client, connect
+
+
+@pytest.fixture
+def client(skep) -> Iterator[Client]:
+    with connect(skep.port) as connection:
+        yield connection
+
+
+@pytest.fixture
+def new_db(client) -> Iterator[Callable[..., Scratch]]:
+    """new_db(**fields): a Hive database that is dropped after the test."""
+    with ExitStack() as cleanup:
+        yield lambda **fields: cleanup.enter_context(Scratch(client, **fields))
+
+
+@pytest.fixture
+def db(new_db) -> Scratch:
+    return new_db()
+
+
+@pytest.fixture(scope="module")
+def module_db(skep) -> Iterator[Scratch]:
+    """For objects that all tests of a file only read."""
+    with connect(skep.port) as client, Scratch(client) as scratch:
+        yield scratch
