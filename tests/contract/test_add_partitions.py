@@ -16,7 +16,7 @@ def request(parts, if_not_exists=False, **fields):
 
 
 def add_by_spec(client, parts) -> int:
-    listed = hms.PartitionListComposingSpec(parts)
+    listed = hms.PartitionListComposingSpec([changed(p, catName="hive") for p in parts])
     spec = hms.PartitionSpec(
         parts[0].dbName, parts[0].tableName, partitionList=listed, catName="hive"
     )

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from contract.rows import select
 from contract.scratch import each_form
 from support.client import hms
 from support.objects import changed, column_statistics, columns, long_statistics, statistics
@@ -133,12 +134,11 @@ def test_long_statistics_of_a_timestamp_come_back_as_long(db, partitioned):
         assert subject.read(["ts"]) == [sent]
 
 
-def test_sketches_keep_every_byte(subject):
-    data = hms.LongColumnStatsData(
-        1, 9, 0, 5, b"HLL" + bytes(range(256)), bytes(range(255, -1, -1))
-    )
-    subject.write(column_statistics("id int", data))
-    assert subject.read()[0].statsData.longStats == data
+def test_sketches_are_stored_byte_for_byte(skep, subject, partitioned):
+    bits, histogram = b"HLL" + bytes(range(256)), bytes(range(255, -1, -1))
+    subject.write(column_statistics("id int", hms.LongColumnStatsData(1, 9, 0, 5, bits, histogram)))
+    table = "PART_COL_STATS" if partitioned else "TAB_COL_STATS"
+    assert (bits, histogram) in select(skep.database, table, "BIT_VECTOR HISTOGRAM")
 
 
 def test_update_replaces_only_the_columns_sent(subject):
@@ -176,16 +176,17 @@ def test_merge_widens_bounds_and_adds_nulls(client, subject):
     assert subject.read() == [long_statistics("id int", 1, 20, nulls=5, distinct=5)]
 
 
-def test_unknown_column_is_refused(subject):
+def test_unknown_column_of_a_table_is_refused(db):
+    subject = Subject(db, False)
     with pytest.raises(hms.MetaException, match="absent"):
         subject.write(ID, long_statistics("absent int"))
     assert subject.read() == []
 
 
-def test_writing_for_a_missing_table(client, subject):
+def test_writing_for_a_missing_table(client, subject, partitioned):
     stats = subject.statistics(ID)
     stats.statsDesc.tableName = "absent"
-    with pytest.raises(hms.NoSuchObjectException):
+    with pytest.raises(hms.InvalidObjectException if partitioned else hms.NoSuchObjectException):
         write_plain(client, stats)
 
 

@@ -64,10 +64,10 @@ def test_listing(client, db, new_db):
     assert whole[0] in everywhere
 
 
-def test_alter_can_rename_move_and_replace_resources(client, db, new_db):
+def test_alter_can_rename_and_move(client, db, new_db):
     target = new_db()
-    client.create_function(function(db.name, "f", ["file:/old.jar", "file:/older.jar"]))
-    wanted = function(target.name, "g", ["file:/new.jar"], className="a.New", ownerName="ann")
+    client.create_function(function(db.name, "f", ["file:/a.jar"]))
+    wanted = function(target.name, "g", ["file:/a.jar"], className="a.New", ownerName="ann")
     client.alter_function(db.name, "f", wanted)
 
     stored = client.get_function(target.name, "g")

@@ -43,8 +43,8 @@ def test_100_000_names_in_one_call(client, large):
 def test_stalled_full_fetch_holds_up_nobody_and_arrives_whole(skep, large, db):
     with connect(skep.port) as slow:
         slow.send_get_partitions(large.name, "t", -1)
-        # The reply has begun, and is larger than the socket's buffers.
-        slow.protocol.trans.cstringio_refill(b"", 1).seek(0)
+        # The reply is larger than the socket's buffers, so the server must wait for its reader.
+        assert slow.reply_has_begun()
         assert large.get().tableName == "t"
         assert db.create().tableName == "t"
         found = slow.recv_get_partitions()

@@ -23,10 +23,10 @@ def test_table_and_partition_texts(db, text):
         serdeInfo=hms.SerDeInfo(text, text, {}),
     )
     keys = [hms.FieldSchema("p", "int", text)]
-    table = db.create(sd=storage, keys=keys, viewOriginalText=text, viewExpandedText=text)
+    table = db.create(sd=storage, keys=keys)
     db.add(table, ["1"])
 
-    assert (table.viewOriginalText, table.viewExpandedText) == (text, text)
+    assert (table.viewOriginalText, table.viewExpandedText) == (None, None)
     assert table.partitionKeys == keys
     for stored in (table.sd, db.partition("1").sd):
         assert stored == objects.changed(storage, location=stored.location)

@@ -3,7 +3,6 @@
 import pytest
 
 from contract.scratch import directory_of, values_of
-from support.client import hms
 from support.objects import DEFAULT_PARTITION, partition
 
 SPELLINGS = {

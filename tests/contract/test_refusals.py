@@ -101,9 +101,9 @@ def strict_drop_ending_in_a_missing_partition(db):
     db.client.drop_partitions_req(hms.DropPartitionsRequest(db.name, "t", names, True, False))
 
 
-def statistics_ending_in_a_missing_partition(db):
-    both = [statistics(db.get(), [long_statistics()], f"p={p}/q=1") for p in ("a", "absent")]
-    db.client.set_aggr_stats_for(hms.SetPartitionsStatsRequest(both))
+def statistics_ending_in_an_unknown_column(db):
+    both = [long_statistics("id int"), long_statistics("absent int")]
+    db.client.update_table_column_statistics(statistics(db.get("other"), both))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def statistics_ending_in_a_missing_partition(db):
         alter_batch_ending_in_a_long_key,
         partition_rename_with_a_long_key,
         strict_drop_ending_in_a_missing_partition,
-        statistics_ending_in_a_missing_partition,
+        statistics_ending_in_an_unknown_column,
     ],
 )
 def test_refusal_leaves_no_trace(skep, filled, call):

@@ -73,9 +73,14 @@ for _type in vars(hms).values():
 class Client(service.Client):
     """One connection, with a method for each call of the IDL. Not for use by two threads."""
 
-    def __init__(self, protocol):
+    def __init__(self, protocol, endpoint: TSocket):
         super().__init__(protocol)
         self.protocol = protocol
+        self._endpoint = endpoint
+
+    def reply_has_begun(self) -> bool:
+        """After a `send_<method>`, waits for the first byte of the reply and leaves it unread."""
+        return bool(self._endpoint.handle.recv(1, socket.MSG_PEEK))
 
     def close(self) -> None:
         self.protocol.trans.close()
@@ -98,4 +103,4 @@ def connect(
         "framed": lambda: TFramedTransport(endpoint, max_frame_size=HARD_MAX_FRAME_SIZE),
     }[transport]()
     stream.open()
-    return Client(_PROTOCOLS[protocol](stream, string_length_limit=None))
+    return Client(_PROTOCOLS[protocol](stream, string_length_limit=None), endpoint)
