@@ -1,0 +1,1 @@
+skep_layer(filter PUBLIC skep_model)

@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "filter/expression.h"
+#include "filter/tokens.h"
+#include "model/error.h"
+#include "model/text.h"
+
+namespace skep::filter {
+namespace {
+
+Expression Comparison(std::string key, Operator op, Constant constant) {
+  return {.op = op, .key = std::move(key), .constant = std::move(constant)};
+}
+
+// Adds `operand` to a chain of AND or OR, and flattens chains of the same kind.
+void Chain(Expression& chain, Expression operand) {
+  if (operand.op != chain.op) return chain.operands.push_back(std::move(operand));
+  std::ranges::move(operand.operands, std::back_inserter(chain.operands));
+}
+
+Expression Simplified(Expression chain) {
+  return chain.operands.size() == 1 ? std::move(chain.operands[0]) : std::move(chain);
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : tokens_(Tokenize(text)) {}
+
+  Expression ParseAll() {
+    if (Peek().kind == Token::Kind::kEnd) return {};
+    Expression expression = ParseOr(0);
+    if (Peek().kind != Token::Kind::kEnd) Expected("AND, OR or the end");
+    return expression;
+  }
+
+ private:
+  Expression ParseOr(int depth) {
+    Expression any{.op = Operator::kOr};
+    do {
+      Expression all{.op = Operator::kAnd};
+      do {
+        Chain(all, ParseTerm(depth));
+      } while (Accept("and"));
+      Chain(any, Simplified(std::move(all)));
+    } while (Accept("or"));
+    return Simplified(std::move(any));
+  }
+
+  Expression ParseTerm(int depth) {
+    if (!Is(0, "(")) return ParseCondition();
+    if (Is(1, "struct") && Is(2, "(")) return ParseTupleIn();
+    if (Is(2, ")")) return ParseCondition();
+    if (depth == kMaxNesting) {
+      FailToParse(Peek().position, fmt::format("more than {} nested parentheses", kMaxNesting));
+    }
+    Expect("(");
+    Expression inner = ParseOr(depth + 1);
+    Expect(")");
+    return inner;
+  }
+
+  Expression ParseCondition() {
+    if (AtConstant()) {
+      Constant constant = ParseConstant();
+      const size_t position = Peek().position;
+      const Operator op = ParseOperator();
+      if (op == Operator::kLike) FailToParse(position, "LIKE needs the key on its left");
+      return Comparison(ParseKey(), Mirror(op), std::move(constant));
+    }
+    const bool parenthesized = Accept("(");
+    const std::string key = ParseKey();
+    if (parenthesized) Expect(")");
+    const bool negated = Accept("not");
+    if (Accept("between")) return ParseBetween(key, negated);
+    if (Accept("in")) return ParseList({key}, negated, false);
+    if (negated) Expected("BETWEEN or IN");
+    const Operator op = ParseOperator();
+    return Comparison(key, op, ParseConstant());
+  }
+
+  Expression ParseBetween(const std::string& key, bool negated) {
+    using enum Operator;
+    Expression range{.op = negated ? kOr : kAnd};
+    range.operands.push_back(Comparison(key, negated ? kLess : kAtLeast, ParseConstant()));
+    Expect("and");
+    range.operands.push_back(Comparison(key, negated ? kGreater : kAtMost, ParseConstant()));
+    return range;
+  }
+
+  // (struct(a, b)) [not] in (const struct(1, 2), ...)
+  Expression ParseTupleIn() {
+    for (const char* word : {"(", "struct", "("}) Expect(word);
+    std::vector<std::string> keys;
+    do {
+      keys.push_back(ParseKey());
+    } while (Accept(","));
+    Expect(")");
+    Expect(")");
+    const bool negated = Accept("not");
+    Expect("in");
+    return ParseList(keys, negated, true);
+  }
+
+  Expression ParseList(const std::vector<std::string>& keys, bool negated, bool of_tuples) {
+    using enum Operator;
+    Expression list{.op = negated ? kAnd : kOr};
+    Expect("(");
+    do {
+      if (of_tuples) {
+        for (const char* word : {"const", "struct", "("}) Expect(word);
+      }
+      Expression item{.op = negated ? kOr : kAnd};
+      for (const std::string& key : keys) {
+        if (!item.operands.empty()) Expect(",");
+        item.operands.push_back(Comparison(key, negated ? kNotEqual : kEqual, ParseConstant()));
+      }
+      if (of_tuples) Expect(")");
+      Chain(list, Simplified(std::move(item)));
+    } while (Accept(","));
+    Expect(")");
+    return Simplified(std::move(list));
+  }
+
+  Operator ParseOperator() {
+    using enum Operator;
+    constexpr std::array<std::pair<std::string_view, Operator>, 10> kOperators = {{
+        {"=", kEqual},
+        {"==", kEqual},
+        {"<=>", kEqual},
+        {"!=", kNotEqual},
+        {"<>", kNotEqual},
+        {"<", kLess},
+        {"<=", kAtMost},
+        {">", kGreater},
+        {">=", kAtLeast},
+        {"like", kLike},
+    }};
+    for (const auto& [spelling, op] : kOperators) {
+      if (Accept(spelling)) return op;
+    }
+    Expected("a comparison");
+  }
+
+  std::string ParseKey() {
+    if (Peek().kind != Token::Kind::kWord && Peek().kind != Token::Kind::kQuotedName) {
+      Expected("a key");
+    }
+    return tokens_[next_++].text;
+  }
+
+  [[nodiscard]] bool AtTypedConstant() const {
+    return (Is(0, "date") || Is(0, "timestamp")) && Peek(1).kind == Token::Kind::kText;
+  }
+
+  [[nodiscard]] bool AtConstant() const {
+    return Peek().kind == Token::Kind::kText || Peek().kind == Token::Kind::kNumber ||
+           AtTypedConstant();
+  }
+
+  Constant ParseConstant() {
+    if (!AtConstant()) Expected("a constant");
+    if (AtTypedConstant()) ++next_;
+    const Token& token = tokens_[next_++];
+    return {token.text, token.kind == Token::Kind::kNumber};
+  }
+
+  [[nodiscard]] const Token& Peek(size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
+
+  // Whether the token is this keyword or symbol.
+  [[nodiscard]] bool Is(size_t ahead, std::string_view spelling) const {
+    const Token& token = Peek(ahead);
+    return (token.kind == Token::Kind::kWord || token.kind == Token::Kind::kSymbol) &&
+           EqualsIgnoreCase(token.text, spelling);
+  }
+
+  bool Accept(std::string_view spelling) {
+    if (!Is(0, spelling)) return false;
+    ++next_;
+    return true;
+  }
+
+  void Expect(std::string_view spelling) {
+    if (!Accept(spelling)) Expected(fmt::format("'{}'", spelling));
+  }
+
+  [[noreturn]] void Expected(std::string_view what) const {
+    FailToParse(Peek().position, fmt::format("expected {}", what));
+  }
+
+  std::vector<Token> tokens_;
+  size_t next_ = 0;
+};
+
+}  // namespace
+
+Operator Mirror(Operator op) {
+  using enum Operator;
+  switch (op) {
+    case kLess:
+      return kGreater;
+    case kAtMost:
+      return kAtLeast;
+    case kGreater:
+      return kLess;
+    case kAtLeast:
+      return kAtMost;
+    default:
+      return op;
+  }
+}
+
+Expression Parse(std::string_view text) { return Parser(text).ParseAll(); }
+
+}  // namespace skep::filter

@@ -1,0 +1,84 @@
+#include "filter/predicate.h"
+
+#include <algorithm>
+
+#include "model/error.h"
+#include "model/partition_name.h"
+#include "model/text.h"
+
+namespace skep::filter {
+
+Predicate::Predicate(const Expression& expression,
+                     const std::function<Slot(const std::string&)>& resolve)
+    : op_(expression.op) {
+  if (expression.IsComparison()) {
+    slot_ = resolve(expression.key);
+    BindComparison(expression);
+  }
+  for (const Expression& operand : expression.operands) operands_.emplace_back(operand, resolve);
+  if (op_ == Operator::kOr) MergeEqualities();
+}
+
+void Predicate::BindComparison(const Expression& expression) {
+  const Constant& constant = expression.constant;
+  if (op_ == Operator::kLike) {
+    pattern_ = Pattern::ForLike(constant.text);
+    if (slot_.type == ValueType::kCaselessText) pattern_->IgnoreCase();
+    return;
+  }
+  // The default partition is NULL to a typed key, except when it is asked for by name.
+  if (constant.text == kDefaultPartition) slot_.type = ValueType::kText;
+  const bool numeric = slot_.type == ValueType::kInteger || slot_.type == ValueType::kNumber;
+  const auto bound = SortKey(numeric ? ValueType::kNumber : slot_.type, constant.text);
+  if (!bound || (constant.is_number && !numeric)) {
+    Fail(ErrorKind::kRefused, "The constant {} in a filter does not suit the type of the key {}",
+         Excerpt(constant.text), expression.key);
+  }
+  bound_ = *bound;
+  if (op_ == Operator::kEqual) equal_to_.insert(bound_);
+}
+
+void Predicate::MergeEqualities() {
+  std::vector<Predicate> merged;
+  for (Predicate& operand : operands_) {
+    if (!merged.empty() && operand.op_ == Operator::kEqual && merged.back().op_ == operand.op_ &&
+        merged.back().slot_.index == operand.slot_.index &&
+        merged.back().slot_.type == operand.slot_.type) {
+      merged.back().equal_to_.merge(operand.equal_to_);
+    } else {
+      merged.push_back(std::move(operand));
+    }
+  }
+  operands_ = std::move(merged);
+}
+
+bool Predicate::Matches(const std::function<const std::string*(size_t)>& value_at) const {
+  const auto matches = [&](const Predicate& operand) { return operand.Matches(value_at); };
+  if (op_ == Operator::kAnd) return std::ranges::all_of(operands_, matches);
+  if (op_ == Operator::kOr) return std::ranges::any_of(operands_, matches);
+  const std::string* text = value_at(slot_.index);
+  if (text == nullptr) return false;
+  if (pattern_) return pattern_->Matches(*text);
+  if (slot_.type == ValueType::kText) return Compare(*text);
+  const auto key = SortKey(slot_.type, *text);
+  return key && Compare(*key);
+}
+
+bool Predicate::Compare(const std::string& text) const {
+  switch (op_) {
+    case Operator::kEqual:
+      return equal_to_.contains(text);
+    case Operator::kNotEqual:
+      return text != bound_;
+    case Operator::kLess:
+      return text < bound_;
+    case Operator::kAtMost:
+      return text <= bound_;
+    case Operator::kGreater:
+      return text > bound_;
+    default:
+      return text >= bound_;
+  }
+}
+
+}  // namespace skep::filter

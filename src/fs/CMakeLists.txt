@@ -1,0 +1,1 @@
+skep_layer(fs PUBLIC skep_model PRIVATE skep_observe)

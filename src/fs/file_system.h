@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "fs/location.h"
+
+namespace skep::fs {
+
+struct FileInfo {
+  bool is_directory = false;
+  int64_t size = 0;
+  int64_t modified_ms = 0;
+};
+
+// Whether deleted data goes to the trash, on a file system that has one.
+enum class Disposal { kTrash, kPurge };
+
+// Thread-safe. A failure throws Error of kind kUnavailable, naming the location and the cause.
+class FileSystem {
+ public:
+  using FileHandler = std::function<void(const Location&, const FileInfo&)>;
+
+  virtual ~FileSystem() = default;
+
+  virtual std::optional<FileInfo> Stat(const Location& location) = 0;
+
+  // Makes the directory and its parents. Returns the highest one that it made, or nothing if the
+  // directory was there. Fails if a file is in the way, and then leaves nothing behind.
+  virtual std::optional<Location> CreateDirectory(const Location& directory) = 0;
+
+  // Calls `on_file` for every file at or under `location`, in any order; none if it is missing.
+  virtual void ListFiles(const Location& location, const FileHandler& on_file) = 0;
+
+  // The whole file. Fails with kNotFound if it is missing, and with kRefused, before reading much,
+  // if it has more than `max_bytes`.
+  virtual std::string Read(const Location& file, size_t max_bytes) = 0;
+
+  // Writes a file durably, making its parents. Fails with kAlreadyExists if there is one.
+  virtual void WriteNew(const Location& file, std::string_view content) = 0;
+
+  // Moves a file or a whole directory. The parent of `to` must exist, and `to` must not.
+  virtual void Move(const Location& from, const Location& to) = 0;
+
+  // Deletes a file or a whole directory. A missing one is no error.
+  virtual void Delete(const Location& location, Disposal disposal) = 0;
+
+  // Returns whether the directory is gone. Never deletes anything else.
+  virtual bool DeleteIfEmpty(const Location& directory) = 0;
+
+  // The same place with symbolic links resolved.
+  virtual Location Resolve(const Location& location) { return location; }
+};
+
+// The file systems that this server can reach, by scheme. Starts with the local one.
+class FileSystems {
+ public:
+  FileSystems();
+
+  // Not thread-safe, unlike the rest.
+  void Add(const std::string& scheme, std::shared_ptr<FileSystem> file_system);
+
+  [[nodiscard]] bool CanReach(const Location& location) const;
+  // Fails with a message for the user if the location cannot be reached.
+  [[nodiscard]] FileSystem& For(const Location& location) const;
+
+ private:
+  std::map<std::string, std::shared_ptr<FileSystem>> by_scheme_;
+};
+
+}  // namespace skep::fs

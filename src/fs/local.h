@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fs/file_system.h"
+
+namespace skep::fs {
+
+// The server's own disks. There is no trash, and a delete never follows a symbolic link.
+std::shared_ptr<FileSystem> MakeLocalFileSystem();
+
+}  // namespace skep::fs

@@ -1,0 +1,93 @@
+#include "fs/location.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "model/error.h"
+#include "model/text.h"
+
+namespace skep::fs {
+namespace {
+
+std::string NormalizePath(std::string_view path) {
+  std::string result;
+  for (const std::string_view segment : Split(path, '/')) {
+    if (segment == "..") {
+      if (!result.empty()) result.resize(result.rfind('/'));
+    } else if (!segment.empty() && segment != ".") {
+      result += '/';
+      result += segment;
+    }
+  }
+  return result.empty() ? "/" : result;
+}
+
+std::string_view SchemeFamily(std::string_view scheme) {
+  return scheme == "s3a" || scheme == "s3n" ? "s3" : scheme;
+}
+
+}  // namespace
+
+bool Location::HasScheme(std::string_view text) {
+  const size_t colon = text.find(':');
+  return colon != text.npos && colon > 0 && colon < text.find('/');
+}
+
+Location Location::Parse(std::string_view text) {
+  if (text.find('\0') != text.npos) {
+    Fail(ErrorKind::kRefused, "A location cannot hold a NUL character");
+  }
+  Location location;
+  location.scheme_ = "file";
+  std::string_view rest = text;
+  if (HasScheme(rest)) {
+    location.scheme_ = Lower(rest.substr(0, rest.find(':')));
+    rest.remove_prefix(location.scheme_.size() + 1);
+  }
+  if (!rest.starts_with('/')) {
+    Fail(ErrorKind::kRefused, "The location '{}' is not an absolute path", Excerpt(text));
+  }
+  if (rest.starts_with("//")) {
+    location.authority_ = rest.substr(2, rest.find('/', 2) - 2);
+    rest.remove_prefix(2 + location.authority_.size());
+  }
+  if (location.IsLocal() && location.authority_ == "localhost") location.authority_.clear();
+  if (location.IsLocal() && !location.authority_.empty()) {
+    Fail(ErrorKind::kRefused, "The local location '{}' names a host; write file:/path",
+         Excerpt(text));
+  }
+  location.path_ = NormalizePath(rest);
+  return location;
+}
+
+Location Location::Child(std::string_view relative) const {
+  if (relative.find('\0') != relative.npos) {
+    Fail(ErrorKind::kRefused, "A location cannot hold a NUL character");
+  }
+  Location child = *this;
+  child.path_ = NormalizePath(path_ + "/" + std::string(relative));
+  return child;
+}
+
+std::optional<Location> Location::Parent() const {
+  return IsRoot() ? std::nullopt : std::optional(Child(".."));
+}
+
+bool Location::Contains(const Location& other) const {
+  return IsOnSameFileSystem(other) && other.path_.starts_with(path_) &&
+         (IsRoot() || other.path_.size() == path_.size() || other.path_[path_.size()] == '/');
+}
+
+std::string_view Location::PathTo(const Location& inner) const {
+  return std::string_view(inner.path_).substr(IsRoot() && !inner.IsRoot() ? 0 : path_.size());
+}
+
+bool Location::IsOnSameFileSystem(const Location& other) const {
+  return SchemeFamily(scheme_) == SchemeFamily(other.scheme_) && authority_ == other.authority_;
+}
+
+std::string Location::ToString() const {
+  return scheme_ + (authority_.empty() ? ":" : "://" + authority_) + path_;
+}
+
+}  // namespace skep::fs

@@ -1,0 +1,1 @@
+skep_layer(net PUBLIC skep_model Threads::Threads PRIVATE skep_observe)

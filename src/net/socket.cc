@@ -1,0 +1,127 @@
+#include "net/socket.h"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <memory>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "model/error.h"
+
+namespace skep::net {
+namespace {
+
+std::string LastError() { return std::generic_category().message(errno); }
+
+template <typename T>
+void SetOption(int descriptor, int level, int option, const T& value) {
+  setsockopt(descriptor, level, option, &value, sizeof(value));
+}
+
+struct Address {
+  sockaddr* pointer() { return reinterpret_cast<sockaddr*>(&storage); }
+
+  // The numeric host and port.
+  std::pair<std::string, std::string> Text() {
+    std::array<char, NI_MAXHOST> host{};
+    std::array<char, NI_MAXSERV> port{};
+    getnameinfo(pointer(), length, host.data(), host.size(), port.data(), port.size(),
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    return {host.data(), port.data()};
+  }
+
+  sockaddr_storage storage{};
+  socklen_t length = sizeof(storage);
+};
+
+}  // namespace
+
+Socket::Socket(Socket&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), peer_(std::move(other.peer_)) {}
+
+Socket& Socket::operator=(Socket&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(peer_, other.peer_);
+  return *this;
+}
+
+Socket::~Socket() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void Socket::SetTimeouts(std::chrono::seconds read, std::chrono::seconds write) const {
+  SetOption(descriptor_, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = read.count()});
+  SetOption(descriptor_, SOL_SOCKET, SO_SNDTIMEO, timeval{.tv_sec = write.count()});
+}
+
+size_t Socket::Read(std::span<char> buffer) const {
+  while (true) {
+    const ssize_t count = recv(descriptor_, buffer.data(), buffer.size(), 0);
+    if (count >= 0) return static_cast<size_t>(count);
+    if (errno == ECONNRESET) return 0;
+    if (errno == EAGAIN) throw ConnectionError("the peer sent nothing for too long");
+    if (errno != EINTR) throw ConnectionError(LastError());
+  }
+}
+
+void Socket::Write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(count));
+    } else if (errno != EINTR) {
+      throw ConnectionError(errno == EAGAIN ? "the peer read nothing for too long" : LastError());
+    }
+  }
+}
+
+void Socket::StopReading() const { shutdown(descriptor_, SHUT_RD); }
+
+void Socket::Stop() const { shutdown(descriptor_, SHUT_RDWR); }
+
+Listener::Listener(const std::string& host, uint16_t port) {
+  const auto fail = [&](const std::string& cause) {
+    Fail(ErrorKind::kUnavailable, "cannot listen on {}:{}: {}", host, port, cause);
+  };
+  const addrinfo hints{.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
+    fail(gai_strerror(error));
+  }
+  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
+  socket_ = Socket(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0), host);
+  const int descriptor = socket_.descriptor();
+  if (descriptor < 0) fail(LastError());
+  SetOption(descriptor, SOL_SOCKET, SO_REUSEADDR, 1);
+  Address bound;
+  if (bind(descriptor, found->ai_addr, found->ai_addrlen) != 0 ||
+      listen(descriptor, SOMAXCONN) != 0 ||
+      getsockname(descriptor, bound.pointer(), &bound.length) != 0) {
+    fail(LastError());
+  }
+  port_ = static_cast<uint16_t>(std::stoi(bound.Text().second));
+}
+
+Socket Listener::Accept() const {
+  while (true) {
+    Address peer;
+    const int accepted = accept4(socket_.descriptor(), peer.pointer(), &peer.length, SOCK_CLOEXEC);
+    if (accepted >= 0) {
+      SetOption(accepted, IPPROTO_TCP, TCP_NODELAY, 1);
+      SetOption(accepted, SOL_SOCKET, SO_KEEPALIVE, 1);
+      const auto [host, port] = peer.Text();
+      return {accepted, fmt::format("{}:{}", host, port)};
+    }
+    if (errno == EINVAL) return {};
+    // Out of descriptors or memory: wait for a connection to end.
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+}  // namespace skep::net

@@ -1,0 +1,50 @@
+// Statements are written once, for all three databases:
+//
+//  * Keywords are in lower case. A word in UPPER_CASE is an identifier, and gets quoted.
+//  * `?` is a parameter, and `in ?` takes a list. Users' text is always bound.
+//  * A `{phrase}` stands for what differs; dialect.cc lists them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "sql/value.h"
+
+namespace skep::sql {
+
+enum class Engine { kSqlite, kPostgresql, kMysql };
+
+// The statement as `engine` takes it. Of `values`, only the lengths of lists matter.
+std::string Render(Engine engine, std::string_view statement, std::span<const Value> values);
+
+// SQLite and MySQL get one placeholder for each item of a list. Lists are padded with nulls to
+// this length, so that few distinct statements are prepared.
+size_t PaddedListLength(size_t length);
+
+// Equal for two uses of a statement exactly when they render alike.
+std::string StatementKey(Engine engine, std::string_view statement, std::span<const Value> values);
+
+// Calls `bind` for each placeholder of SQLite or MySQL, with a std::monostate, int64_t, double,
+// std::string or Bytes that lives as long as `values`.
+template <typename Bind>
+void ForEachPlaceholder(std::span<const Value> values, const Bind& bind) {
+  const auto expand = [&]<typename T>(const T& value) {
+    if constexpr (std::same_as<T, IdList> || std::same_as<T, TextList>) {
+      for (const auto& item : value) bind(item);
+      for (size_t i = value.size(); i < PaddedListLength(value.size()); ++i) bind(std::monostate());
+    } else {
+      bind(value);
+    }
+  };
+  for (const Value& value : values) std::visit(expand, value.data);
+}
+
+template <typename... Functions>
+struct Overloaded : Functions... {
+  using Functions::operator()...;
+};
+template <typename... Functions>
+Overloaded(Functions...) -> Overloaded<Functions...>;
+
+}  // namespace skep::sql

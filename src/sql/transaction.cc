@@ -1,0 +1,65 @@
+#include "sql/transaction.h"
+
+#include <random>
+#include <thread>
+
+namespace skep::sql {
+namespace {
+
+void Commit(Connection& connection, Access access) {
+  try {
+    connection.Execute("commit");
+  } catch (const Failure& failure) {
+    // SQLite may have written the commit record before the disk failed.
+    const bool in_doubt =
+        failure.fault() == Fault::kDisconnected ||
+        (failure.fault() == Fault::kOther && connection.engine() != Engine::kPostgresql);
+    if (access == Access::kRead || !in_doubt) throw;
+    Fail(ErrorKind::kOutcomeUnknown, "The change may or may not have been committed. {}",
+         failure.what());
+  }
+}
+
+int MaxAttempts(Fault fault) {
+  switch (fault) {
+    case Fault::kContention:
+      return 10;
+    case Fault::kConstraint:
+    case Fault::kDisconnected:
+      return 3;
+    case Fault::kOther:
+      break;
+  }
+  return 1;
+}
+
+void BackOff(int attempt) {
+  thread_local std::minstd_rand random(std::random_device{}());
+  std::this_thread::sleep_for(std::chrono::microseconds(random() % (500U << attempt)));
+}
+
+}  // namespace
+
+void RunTransaction(Pool& pool, Access access, const std::function<void(Connection&)>& work) {
+  for (int attempt = 1;; ++attempt) {
+    {
+      const Pool::Lease connection = pool.Acquire();
+      try {
+        connection->Begin(access);
+        work(*connection);
+        Commit(*connection, access);
+        return;
+      } catch (const Failure& failure) {
+        const bool repeatable = access == Access::kWrite || !connection->has_answered();
+        connection->Rollback();
+        if (!repeatable || attempt >= MaxAttempts(failure.fault())) throw;
+      } catch (...) {
+        connection->Rollback();
+        throw;
+      }
+    }
+    BackOff(attempt);
+  }
+}
+
+}  // namespace skep::sql

@@ -1,0 +1,88 @@
+#include "store/databases.h"
+
+#include "model/fields.h"
+#include "store/parameters.h"
+#include "store/principal_type.h"
+#include "store/rows.h"
+
+namespace skep::store {
+namespace {
+
+constexpr ParameterTable kDatabaseParameters = {"DATABASE_PARAMS", "DB_ID"};
+
+Rows DatabaseRow(Transaction& txn, int64_t id, const Database& database) {
+  Rows rows(
+      txn, "DBS",
+      {"DB_ID", "NAME", "CTLG_NAME", "DESC", "DB_LOCATION_URI", "OWNER_NAME", "OWNER_TYPE",
+       "CREATE_TIME", "DB_MANAGED_LOCATION_URI", "TYPE", "DATACONNECTOR_NAME", "REMOTE_DBNAME"});
+  rows.Add(id, database.name, database.catalogName, OPTIONAL_FIELD(database, description),
+           database.locationUri, OPTIONAL_FIELD(database, ownerName),
+           PrincipalTypeName(OPTIONAL_FIELD(database, ownerType)), database.createTime,
+           OPTIONAL_FIELD(database, managedLocationUri),
+           database.type == DatabaseType::REMOTE ? "REMOTE" : "NATIVE",
+           OPTIONAL_FIELD(database, connector_name), OPTIONAL_FIELD(database, remote_dbname));
+  return rows;
+}
+
+void ReadDatabaseRow(sql::Row& row, Database& database) {
+  ASSIGN_FIELD(database, description, row.OptionalText());
+  ASSIGN_FIELD(database, locationUri, row.Text());
+  ASSIGN_FIELD(database, ownerName, row.OptionalText());
+  ASSIGN_FIELD(database, ownerType, PrincipalTypeNamed(row.View()));
+  ASSIGN_FIELD(database, createTime, row.Int32());
+  ASSIGN_FIELD(database, managedLocationUri, row.OptionalText());
+  ASSIGN_FIELD(database, type,
+               row.View() == "REMOTE" ? DatabaseType::REMOTE : DatabaseType::NATIVE);
+  ASSIGN_FIELD(database, connector_name, row.OptionalText());
+  ASSIGN_FIELD(database, remote_dbname, row.OptionalText());
+}
+
+}  // namespace
+
+std::optional<StoredDatabase> FindDatabase(Transaction& txn, const DatabaseName& name, Lock lock) {
+  StoredDatabase found;
+  txn->Queue(
+      std::string("select DB_ID, DESC, DB_LOCATION_URI, OWNER_NAME, OWNER_TYPE, CREATE_TIME, "
+                  "DB_MANAGED_LOCATION_URI, TYPE, DATACONNECTOR_NAME, REMOTE_DBNAME "
+                  "from DBS where NAME = ? and CTLG_NAME = ?") +
+          (lock == Lock::kForUpdate ? " {for update}" : ""),
+      {name.name, name.catalog}, [&](sql::Row& row) {
+        found.id = row.Int();
+        ReadDatabaseRow(row, found.database);
+      });
+  txn->Query(fmt::format("select PARAM_KEY, PARAM_VALUE from DATABASE_PARAMS where DB_ID = {}",
+                         kDatabaseId),
+             {name.name, name.catalog}, [&](sql::Row& row) {
+               std::string& value = found.database.parameters[row.Text()];
+               value = row.View();
+             });
+  if (found.id == 0) return std::nullopt;
+  found.database.name = name.name;
+  ASSIGN_FIELD(found.database, catalogName, name.catalog);
+  return found;
+}
+
+std::vector<std::string> ListDatabases(Transaction& txn, const std::string& catalog) {
+  return txn->QueryTexts("select NAME from DBS where CTLG_NAME = ? order by NAME {bytewise}",
+                         {catalog});
+}
+
+int64_t InsertDatabase(Transaction& txn, const Database& database) {
+  const int64_t id = txn.NewIds({"MDatabase", "DBS", "DB_ID"});
+  DatabaseRow(txn, id, database).Insert();
+  WriteParameters(txn, kDatabaseParameters, {{id, nullptr, &database.parameters}});
+  return id;
+}
+
+void UpdateDatabase(Transaction& txn, const StoredDatabase& old, const Database& database) {
+  DatabaseRow(txn, old.id, database).Update();
+  WriteParameters(txn, kDatabaseParameters,
+                  {{old.id, &old.database.parameters, &database.parameters}});
+}
+
+void DeleteDatabase(Transaction& txn, int64_t id) {
+  DeleteRows(txn, {"DATABASE_PARAMS", "DB_PRIVS", "STORED_PROCS", "PACKAGES", "DBS"}, "DB_ID",
+             {&id, 1});
+}
+
+}  // namespace skep::store

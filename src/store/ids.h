@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "sql/pool.h"
+
+namespace skep::store {
+
+// A row of SEQUENCE_TABLE, which Java names after its model class, and the column that it feeds.
+struct Sequence {
+  std::string_view model;
+  std::string_view table;
+  std::string_view column;
+};
+
+std::string SequenceName(std::string_view model);
+
+// Hands out ids as Java Hive does, so that the two never collide. Thread-safe.
+class IdAllocator {
+ public:
+  explicit IdAllocator(const sql::Url& url) : pool_(url, sql::Access::kWrite, 1) {}
+
+  // The first of `count` consecutive ids, for use in the open transaction on `connection`.
+  int64_t Take(sql::Connection& connection, const Sequence& sequence, int64_t count);
+
+ private:
+  struct Block {
+    int64_t next = 0;
+    int64_t end = 0;
+  };
+
+  // Blocks are reserved on a connection of their own, so that writers do not queue on the row.
+  sql::Pool pool_;
+  std::mutex mutex_;
+  std::map<std::string_view, Block> blocks_;
+};
+
+}  // namespace skep::store

@@ -1,0 +1,117 @@
+#include "store/locks.h"
+
+#include <utility>
+
+#include "model/batches.h"
+#include "store/rows.h"
+
+namespace skep::store {
+namespace {
+
+// By LockType, which counts from 1.
+constexpr std::string_view kLockTypeCodes = "rwex";
+
+std::vector<LockRow> LoadLocks(Transaction& txn, std::string_view condition,
+                               const sql::Values& values, std::string_view locking = "") {
+  std::vector<LockRow> locks;
+  const auto read_type = [](std::string_view code) {
+    const size_t index = code.empty() ? kLockTypeCodes.npos : kLockTypeCodes.find(code);
+    return index == kLockTypeCodes.npos ? LockType::EXCLUSIVE
+                                        : static_cast<LockType::type>(index + 1);
+  };
+  txn->Query(fmt::format("select HL_LOCK_EXT_ID, HL_LOCK_INT_ID, HL_TXNID, HL_DB, HL_TABLE, "
+                         "HL_PARTITION, HL_LOCK_TYPE, HL_LOCK_STATE, HL_LAST_HEARTBEAT, "
+                         "HL_ACQUIRED_AT, HL_USER, HL_HOST, HL_AGENT_INFO, HL_BLOCKEDBY_EXT_ID, "
+                         "HL_BLOCKEDBY_INT_ID from HIVE_LOCKS {} "
+                         "order by HL_LOCK_EXT_ID, HL_LOCK_INT_ID {}",
+                         condition, locking),
+             values, [&](sql::Row& row) {
+               locks.push_back({row.Int(), row.Int(), row.Int(), row.Text(), row.OptionalText(),
+                                row.OptionalText(), read_type(row.View()), row.View() == "a",
+                                row.Int(), row.OptionalInt(), row.Text(), row.Text(),
+                                row.OptionalText(), row.OptionalInt(), row.OptionalInt()});
+             });
+  return locks;
+}
+
+}  // namespace
+
+int64_t DatabaseTimeMs(Transaction& txn) { return txn->QueryInt("select {now in ms}").value_or(0); }
+
+int64_t NextLockId(Transaction& txn) {
+  const auto id = txn->QueryInt("select NL_NEXT from NEXT_LOCK_ID {for update}");
+  if (!id) Fail(ErrorKind::kUnavailable, "The database's table NEXT_LOCK_ID has no row");
+  txn->Queue("update NEXT_LOCK_ID set NL_NEXT = ?", {*id + 1});
+  return *id;
+}
+
+void InsertLock(Transaction& txn, std::span<const LockRow> components) {
+  Rows rows(txn, "HIVE_LOCKS",
+            {"HL_LOCK_EXT_ID", "HL_LOCK_INT_ID", "HL_TXNID", "HL_DB", "HL_TABLE", "HL_PARTITION",
+             "HL_LOCK_TYPE", "HL_LOCK_STATE", "HL_LAST_HEARTBEAT", "HL_ACQUIRED_AT", "HL_USER",
+             "HL_HOST", "HL_AGENT_INFO"});
+  for (const LockRow& lock : components) {
+    rows.Add(lock.id, lock.component, lock.transaction, lock.database, lock.table, lock.partition,
+             kLockTypeCodes.substr(lock.type - 1, 1), lock.acquired ? "a" : "w", lock.heartbeat,
+             lock.acquired_at, lock.user, lock.host, lock.agent);
+  }
+  rows.Insert();
+}
+
+std::vector<LockRow> FindLock(Transaction& txn, int64_t id) {
+  return LoadLocks(txn, "where HL_LOCK_EXT_ID = ?", {id}, "{for update}");
+}
+
+std::vector<LockRow> EarlierLocks(Transaction& txn, int64_t id,
+                                  std::vector<std::string> databases) {
+  SortUnique(databases);
+  if (databases.size() > kBatchSize) return LoadLocks(txn, "where HL_LOCK_EXT_ID < ?", {id});
+  return LoadLocks(txn, "where HL_DB in ? and HL_LOCK_EXT_ID < ?", {databases, id});
+}
+
+std::vector<LockRow> ListLocks(Transaction& txn, const std::string& database) {
+  return database.empty() ? LoadLocks(txn, "", {}) : LoadLocks(txn, "where HL_DB = ?", {database});
+}
+
+int64_t CountLocks(Transaction& txn, bool acquired) {
+  return txn
+      ->QueryInt("select count(distinct HL_LOCK_EXT_ID) from HIVE_LOCKS where HL_LOCK_STATE = ?",
+                 {acquired ? "a" : "w"})
+      .value_or(0);
+}
+
+void MarkLockAcquired(Transaction& txn, int64_t id, int64_t now) {
+  txn->Queue(
+      "update HIVE_LOCKS set HL_LOCK_STATE = 'a', HL_ACQUIRED_AT = ?, HL_BLOCKEDBY_EXT_ID = null, "
+      "HL_BLOCKEDBY_INT_ID = null where HL_LOCK_EXT_ID = ?",
+      {now, id});
+}
+
+void MarkLockBlocked(Transaction& txn, const LockRow& waiting, const LockRow& blocker) {
+  txn->Queue(
+      "update HIVE_LOCKS set HL_BLOCKEDBY_EXT_ID = ?, HL_BLOCKEDBY_INT_ID = ? "
+      "where HL_LOCK_EXT_ID = ? and HL_LOCK_INT_ID = ?",
+      {blocker.id, blocker.component, waiting.id, waiting.component});
+}
+
+void TouchLock(Transaction& txn, int64_t id, int64_t now) {
+  txn->Queue("update HIVE_LOCKS set HL_LAST_HEARTBEAT = ? where HL_LOCK_EXT_ID = ?", {now, id});
+}
+
+void DeleteLock(Transaction& txn, int64_t id) {
+  DeleteRows(txn, {"HIVE_LOCKS"}, "HL_LOCK_EXT_ID", {&id, 1});
+}
+
+std::vector<int64_t> DeleteLocksSilentSince(Transaction& txn, int64_t time) {
+  std::vector<int64_t> ids = txn->QueryInts(
+      "select HL_LOCK_EXT_ID from HIVE_LOCKS where HL_TXNID = 0 and HL_LAST_HEARTBEAT < ? "
+      "order by HL_LOCK_EXT_ID, HL_LOCK_INT_ID {for update}",
+      {time});
+  SortUnique(ids);
+  for (const auto batch : Batches(std::as_const(ids))) {
+    DeleteRows(txn, {"HIVE_LOCKS"}, "HL_LOCK_EXT_ID", batch);
+  }
+  return ids;
+}
+
+}  // namespace skep::store

@@ -1,0 +1,38 @@
+// The caller holds the lock on the table's row. Any number of partitions may be passed.
+#pragma once
+
+#include "store/partition_reads.h"
+
+namespace skep::store {
+
+struct PartitionWrite {
+  const Partition* partition;
+  std::string name;
+  const StoredPartition* old = nullptr;  // What it replaces, which may be of another table.
+};
+
+// Returns the ids. A partition with its table's columns shares their rows.
+std::vector<int64_t> InsertPartitions(Transaction& txn, const StoredTable& table,
+                                      std::span<const PartitionWrite> writes);
+
+// A partition without a storage descriptor keeps the one it has.
+void UpdatePartitions(Transaction& txn, const StoredTable& table,
+                      std::span<const PartitionWrite> writes);
+
+// Also their statistics and grants. Calls `on_location` for each that has one.
+void DeletePartitions(Transaction& txn, sql::IdList ids,
+                      const std::function<void(std::string_view)>& on_location = {});
+
+// Gives every partition the table's columns.
+void ShareTableColumns(Transaction& txn, const StoredTable& table);
+
+// `relocate` returns a partition's new location, or nothing to keep the old.
+void RelocatePartitions(
+    Transaction& txn, int64_t table_id,
+    const std::function<std::optional<std::string>(std::string_view)>& relocate);
+
+void UpdatePartitionParameters(
+    Transaction& txn, std::span<const StoredPartition> partitions,
+    const std::function<void(const StoredPartition&, Parameters&)>& edit);
+
+}  // namespace skep::store

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "store/store.h"
+
+namespace skep::store {
+
+// Rows for one table, written with few statements. All users' text is written through this class,
+// which refuses what a column cannot hold and names the column and its limit.
+class Rows {
+ public:
+  Rows(Transaction& txn, std::string_view table, const std::vector<std::string_view>& columns);
+
+  // One value for each column.
+  template <typename... Values>
+  Rows& Add(Values&&... values) {
+    (values_.emplace_back(std::forward<Values>(values)), ...);
+    return *this;
+  }
+
+  void Insert();
+
+  // Sets the other columns of the rows that have the first column's values.
+  void Update();
+
+ private:
+  using Writer = void (Rows::*)(std::span<sql::Value>);
+
+  void WriteInChunks(Writer write);
+  void InsertChunk(std::span<sql::Value> values);
+  void UpdateChunk(std::span<sql::Value> values);
+
+  Transaction& txn_;
+  std::string_view table_;
+  std::vector<const sql::ColumnInfo*> columns_;
+  sql::Values values_;
+};
+
+// Refuses text that `column` cannot hold.
+void CheckFits(const sql::ColumnInfo& column, const std::string& text);
+
+// Deletes the rows of each of `tables` whose `column` is among `ids`, a batch at most.
+void DeleteRows(Transaction& txn, std::initializer_list<std::string_view> tables,
+                std::string_view column, sql::IdList ids);
+
+}  // namespace skep::store

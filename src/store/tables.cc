@@ -1,0 +1,210 @@
+#include "store/tables.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include "model/batches.h"
+#include "model/fields.h"
+#include "model/table_kind.h"
+#include "store/databases.h"
+#include "store/parameters.h"
+#include "store/principal_type.h"
+#include "store/rows.h"
+
+namespace skep::store {
+namespace {
+
+constexpr ParameterTable kTableParameters = {"TABLE_PARAMS", "TBL_ID"};
+
+StoredTable ReadTableRow(sql::Row& row, const DatabaseName& database) {
+  StoredTable stored{.id = row.Int(), .database_id = row.Int()};
+  Table& table = stored.table;
+  ASSIGN_FIELD(table, id, stored.id);
+  ASSIGN_FIELD(table, catName, database.catalog);
+  table.dbName = database.name;
+  table.tableName = row.View();
+  ASSIGN_FIELD(table, tableType, row.OptionalText());
+  ASSIGN_FIELD(table, owner, row.OptionalText());
+  ASSIGN_FIELD(table, ownerType, PrincipalTypeNamed(row.View()).value_or(PrincipalType::USER));
+  table.createTime = row.Int32();
+  table.lastAccessTime = row.Int32();
+  table.retention = row.Int32();
+  ASSIGN_FIELD(table, viewOriginalText, row.OptionalText());
+  ASSIGN_FIELD(table, viewExpandedText, row.OptionalText());
+  ASSIGN_FIELD(table, rewriteEnabled, row.Bool());
+  ASSIGN_FIELD(table, writeId, row.Int());
+  stored.storage = ReadStorageRow(row, table.sd);
+  table.__isset.sd = stored.storage.descriptor != 0;
+  return stored;
+}
+
+FieldSchema ReadPartitionKey(sql::Row& row) {
+  FieldSchema key;
+  key.name = row.View();
+  key.type = row.View();
+  ASSIGN_FIELD(key, comment, row.OptionalText());
+  return key;
+}
+
+void LoadTableDetails(Transaction& txn, std::span<StoredTable> tables) {
+  if (tables.empty()) return;
+  std::unordered_map<int64_t, Table*> by_id;
+  std::vector<int64_t> ids;
+  std::vector<std::pair<StorageIds, StorageDescriptor*>> descriptors;
+  ColumnReader column_reader;
+  std::vector<std::shared_ptr<const Columns>> columns;
+  for (StoredTable& stored : tables) {
+    by_id[ids.emplace_back(stored.id)] = &stored.table;
+    descriptors.emplace_back(stored.storage, &stored.table.sd);
+    columns.push_back(column_reader.Want(stored.storage.columns));
+  }
+  QueueParameters(txn, kTableParameters, ids,
+                  [&](int64_t id) -> Parameters& { return by_id.at(id)->parameters; });
+  txn->Queue(
+      "select TBL_ID, PKEY_NAME, PKEY_TYPE, PKEY_COMMENT from PARTITION_KEYS where TBL_ID in ? "
+      "order by TBL_ID, INTEGER_IDX",
+      {ids}, [&](sql::Row& row) {
+        Table& table = *by_id.at(row.Int());
+        table.partitionKeys.push_back(ReadPartitionKey(row));
+      });
+  column_reader.Queue(txn);
+  LoadStorageDetails(txn, descriptors);
+  for (size_t i = 0; i < tables.size(); ++i) {
+    Table& table = tables[i].table;
+    table.sd.cols = *columns[i];
+    if (!table.__isset.tableType) ASSIGN_FIELD(table, tableType, ImpliedTableType(table));
+  }
+}
+
+Rows TableRow(Transaction& txn, const StoredTable& stored) {
+  const Table& table = stored.table;
+  Rows rows(txn, "TBLS",
+            {"TBL_ID", "DB_ID", "SD_ID", "TBL_NAME", "TBL_TYPE", "OWNER", "OWNER_TYPE",
+             "CREATE_TIME", "LAST_ACCESS_TIME", "RETENTION", "VIEW_ORIGINAL_TEXT",
+             "VIEW_EXPANDED_TEXT", "IS_REWRITE_ENABLED", "WRITE_ID"});
+  rows.Add(stored.id, stored.database_id, stored.storage.descriptor, table.tableName,
+           table.tableType, OPTIONAL_FIELD(table, owner), PrincipalTypeName(table.ownerType),
+           table.createTime, table.lastAccessTime, table.retention,
+           OPTIONAL_FIELD(table, viewOriginalText), OPTIONAL_FIELD(table, viewExpandedText),
+           table.rewriteEnabled, table.writeId);
+  return rows;
+}
+
+void InsertPartitionKeys(Transaction& txn, int64_t table_id, const Columns& keys) {
+  Rows rows(txn, "PARTITION_KEYS",
+            {"TBL_ID", "INTEGER_IDX", "PKEY_NAME", "PKEY_TYPE", "PKEY_COMMENT"});
+  for (size_t i = 0; i < keys.size(); ++i) {
+    rows.Add(table_id, i, keys[i].name, keys[i].type, OPTIONAL_FIELD(keys[i], comment));
+  }
+  rows.Insert();
+}
+
+}  // namespace
+
+std::optional<StoredTable> FindTable(Transaction& txn, const ObjectName& name, Lock lock) {
+  int64_t locked_id = 0;
+  if (lock == Lock::kForUpdate) {
+    txn->Queue(
+        fmt::format("select TBL_ID from TBLS where DB_ID = {} and TBL_NAME = ? {{for update}}",
+                    kDatabaseId),
+        {name.database.name, name.database.catalog, name.name},
+        [&](sql::Row& row) { locked_id = row.Int(); });
+  }
+  std::vector<StoredTable> found = FindTables(txn, name.database, {name.name});
+  if (found.empty()) return std::nullopt;
+  // The table appeared between the two statements.
+  if (lock == Lock::kForUpdate && found[0].id != locked_id) return FindTable(txn, name, lock);
+  return std::move(found[0]);
+}
+
+std::vector<StoredTable> FindTables(Transaction& txn, const DatabaseName& database,
+                                    std::vector<std::string> names) {
+  static const std::string kQuery = fmt::format(
+      "select o.TBL_ID, o.DB_ID, o.TBL_NAME, o.TBL_TYPE, o.OWNER, o.OWNER_TYPE, o.CREATE_TIME, "
+      "o.LAST_ACCESS_TIME, o.RETENTION, o.VIEW_ORIGINAL_TEXT, o.VIEW_EXPANDED_TEXT, "
+      "o.IS_REWRITE_ENABLED, o.WRITE_ID, {} from TBLS o {} where o.DB_ID = {} and o.TBL_NAME in ?",
+      kStorageColumns, kStorageJoin, kDatabaseId);
+  SortUnique(names);
+  std::vector<StoredTable> tables;
+  for (const auto batch : Batches(std::as_const(names))) {
+    const size_t start = tables.size();
+    txn->Query(kQuery, {database.name, database.catalog, batch},
+               [&](sql::Row& row) { tables.push_back(ReadTableRow(row, database)); });
+    LoadTableDetails(txn, std::span(tables).subspan(start));
+  }
+  std::ranges::sort(tables, {}, [](const StoredTable& stored) -> const std::string& {
+    return stored.table.tableName;
+  });
+  return tables;
+}
+
+std::optional<PartitionedTable> FindPartitionedTable(Transaction& txn, const ObjectName& name) {
+  PartitionedTable found{.name = name};
+  txn->Query(fmt::format("select t.TBL_ID, k.PKEY_NAME, k.PKEY_TYPE, k.PKEY_COMMENT from TBLS t "
+                         "left join PARTITION_KEYS k on k.TBL_ID = t.TBL_ID "
+                         "where t.DB_ID = {} and t.TBL_NAME = ? order by k.INTEGER_IDX",
+                         kDatabaseId),
+             {name.database.name, name.database.catalog, name.name}, [&](sql::Row& row) {
+               found.id = row.Int();
+               FieldSchema key = ReadPartitionKey(row);
+               if (!key.type.empty()) found.keys.push_back(std::move(key));
+             });
+  return found.id == 0 ? std::nullopt : std::optional(std::move(found));
+}
+
+PartitionedTable AsPartitioned(const StoredTable& stored) {
+  return {stored.id, NameOf(stored.table), stored.table.partitionKeys};
+}
+
+StoredTable InsertTable(Transaction& txn, int64_t database_id, Table table) {
+  StoredTable stored{txn.NewIds({"MTable", "TBLS", "TBL_ID"}), database_id, {}, std::move(table)};
+  ASSIGN_FIELD(stored.table, id, stored.id);
+  const StorageDescriptor& storage = stored.table.sd;
+  stored.storage = WriteStorage(txn, {{&storage, ColumnWriter(txn).IdFor(storage.cols)}})[0];
+  TableRow(txn, stored).Insert();
+  WriteParameters(txn, kTableParameters, {{stored.id, nullptr, &stored.table.parameters}});
+  InsertPartitionKeys(txn, stored.id, stored.table.partitionKeys);
+  return stored;
+}
+
+StoredTable UpdateTable(Transaction& txn, const StoredTable& old, int64_t database_id,
+                        Table table) {
+  StoredTable stored{old.id, database_id, {}, std::move(table)};
+  ASSIGN_FIELD(stored.table, id, stored.id);
+  ColumnWriter columns(txn);
+  columns.Share(old.storage.columns, old.table.sd.cols);
+  const StorageDescriptor& storage = stored.table.sd;
+  stored.storage =
+      WriteStorage(txn, {{&storage, columns.IdFor(storage.cols), old.storage, &old.table.sd}})[0];
+  TableRow(txn, stored).Update();
+  UpdateTableParameters(txn, old, stored.table.parameters);
+  if (stored.table.partitionKeys != old.table.partitionKeys) {
+    DeleteRows(txn, {"PARTITION_KEYS"}, "TBL_ID", {&old.id, 1});
+    InsertPartitionKeys(txn, old.id, stored.table.partitionKeys);
+  }
+  return stored;
+}
+
+void UpdateTableParameters(Transaction& txn, const StoredTable& old, const Parameters& parameters) {
+  WriteParameters(txn, kTableParameters, {{old.id, &old.table.parameters, &parameters}});
+}
+
+bool LockTableParameter(Transaction& txn, int64_t table_id, const std::string& key,
+                        const std::string& value) {
+  return txn->QueryText(
+             "select PARAM_VALUE from TABLE_PARAMS where TBL_ID = ? and PARAM_KEY = ? {for update}",
+             {table_id, key}) == value;
+}
+
+void DeleteTable(Transaction& txn, const StoredTable& stored) {
+  const sql::IdList id(&stored.id, 1);
+  DeleteRows(txn, {"KEY_CONSTRAINTS"}, "PARENT_TBL_ID", id);
+  DeleteRows(txn, {"KEY_CONSTRAINTS"}, "CHILD_TBL_ID", id);
+  DeleteRows(
+      txn,
+      {"TAB_COL_STATS", "TBL_PRIVS", "TBL_COL_PRIVS", "PARTITION_KEYS", "TABLE_PARAMS", "TBLS"},
+      "TBL_ID", id);
+  DeleteStorage(txn, {stored.storage});
+}
+
+}  // namespace skep::store
