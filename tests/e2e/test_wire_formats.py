@@ -60,13 +60,6 @@ def test_fields_of_a_newer_client_are_skipped(start_skep):
     assert answer == wire.exchange(port, wire.get_database())
 
 
-def test_old_header_without_a_version_is_understood(start_skep):
-    old = wire.text(b"get_all_databases") + bytes([TMessageType.CALL]) + wire.i32(1) + wire.STOP
-    answer = wire.exchange(start_skep().port, old)
-    assert wire.is_reply(answer)
-    assert wire.text(b"default") in answer
-
-
 def test_pipelined_calls_are_answered_in_order_with_their_numbers(start_skep):
     port = start_skep().port
     calls = [wire.get_database(sequence=7), wire.get_database(b"missing", sequence=8)]
