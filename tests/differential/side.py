@@ -1,8 +1,10 @@
 """One of the two servers, seen through stand-ins for all that is bound to differ."""
 
+import os
 import re
 import secrets
 import string
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -55,14 +57,20 @@ class Side:
 
     def tree(self) -> dict[str, str]:
         """What lies in the warehouse, by relative path."""
-        found = {} if self._warehouse.is_dir() else {".": "missing"}
-        for top in self._warehouse.glob("*"):
-            if self._is_foreign(top.name):
+        if not self._warehouse.is_dir():
+            return {".": "missing"}
+        return dict(self._entries(self._warehouse, ""))
+
+    def _entries(self, folder: Path | str, prefix: str) -> Iterator[tuple[str, str]]:
+        for entry in list(os.scandir(folder)):
+            if not prefix and self._is_foreign(entry.name):
                 continue
-            for path in (top, *top.rglob("*")):
-                name = self._with_stand_ins(str(path.relative_to(self._warehouse)))
-                found[name] = "directory" if path.is_dir() else f"{path.stat().st_size} bytes"
-        return found
+            name = prefix + self._with_stand_ins(entry.name)
+            if entry.is_dir():
+                yield name, "directory"
+                yield from self._entries(entry.path, f"{name}/")
+            else:
+                yield name, f"{entry.stat().st_size} bytes"
 
     def _put_file(self, location: str, size: int) -> None:
         path = path_of(self._to_server("", location))

@@ -33,13 +33,13 @@ def main() -> int:
     with ExitStack() as cleanup:
         java = _side(cleanup, options.java or _start_java(cleanup, options.hive))
         skep = _side(cleanup, options.skep or _start_skep(cleanup, options.database))
+        cleanup.callback(_print_mismatches, steps)  # also after Ctrl-C or a server's crash
         for seed in options.seeds:
             for step in play(seed, kinds, java, skep, options.only):
                 steps.append(step)
                 if options.trace:
                     print(step, flush=True)
 
-    _print_mismatches(steps)
     for name, count in Counter(known.name for step in steps for known in step.deliberate).items():
         print(f"deliberate: {name}, {count} steps")
     for gap in coverage.gaps([kind for kind in kinds if options.only.search(str(kind))], steps):

@@ -68,6 +68,8 @@ def alter_columns(draw: Draw):
     on_keys = draw.twist in ("new_key", "retype_key", "comment_key")
     if on_keys or draw.twist is None and draw.chance(0.5):
         table = draw.table_with_partitions()[0]
+    elif draw.twist and draw.chance(0.3):
+        table = draw.table("iceberg", samples.is_iceberg)
     else:
         table = draw.table()
     columns = table.sd.cols
