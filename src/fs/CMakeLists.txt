@@ -1,1 +1,2 @@
-skep_layer(fs PUBLIC skep_model PRIVATE skep_observe)
+skep_layer(fs PUBLIC skep_model PRIVATE skep_observe nlohmann_json::nlohmann_json
+           PkgConfig::crypto PkgConfig::curl PkgConfig::pugixml)

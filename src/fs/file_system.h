@@ -44,6 +44,7 @@ class FileSystem {
   virtual void WriteNew(const Location& file, std::string_view content) = 0;
 
   // Moves a file or a whole directory. The parent of `to` must exist, and `to` must not.
+  // Fails with kOutcomeUnknown if a remote file system fell silent and may yet have moved it.
   virtual void Move(const Location& from, const Location& to) = 0;
 
   // Deletes a file or a whole directory. A missing one is no error.

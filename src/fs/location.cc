@@ -73,6 +73,12 @@ std::optional<Location> Location::Parent() const {
   return IsRoot() ? std::nullopt : std::optional(Child(".."));
 }
 
+Location Location::Root() const {
+  Location root = *this;
+  root.path_ = "/";
+  return root;
+}
+
 bool Location::Contains(const Location& other) const {
   return IsOnSameFileSystem(other) && other.path_.starts_with(path_) &&
          (IsRoot() || other.path_.size() == path_.size() || other.path_[path_.size()] == '/');

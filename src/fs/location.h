@@ -21,6 +21,7 @@ class Location {
   [[nodiscard]] Location Child(std::string_view relative) const;
   // Nothing for a root.
   [[nodiscard]] std::optional<Location> Parent() const;
+  [[nodiscard]] Location Root() const;
 
   // Whether `other` is this location or lies under it.
   [[nodiscard]] bool Contains(const Location& other) const;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fs/environment.h"
+
+namespace skep::fs {
+
+// The properties of Hadoop's XML files, such as core-site.xml, hdfs-site.xml and hive-site.xml.
+// Failures are of kind kRefused, and never quote a value.
+class HadoopConfig {
+ public:
+  explicit HadoopConfig(Environment environment) : environment_(std::move(environment)) {}
+
+  // Adds a file and those it includes with XInclude. A later value wins, unless the earlier one
+  // is marked final.
+  void Load(const std::filesystem::path& file);
+
+  // The value without surrounding white space. `${other.property}`, `${env.NAME}`,
+  // `${env.NAME:-if unset or empty}` and `${env.NAME-if unset}` are expanded; an unknown one stays.
+  [[nodiscard]] std::optional<std::string> Get(const std::string& name) const;
+  // The value's comma-separated items, trimmed, without the empty ones.
+  [[nodiscard]] std::vector<std::string> GetList(const std::string& name) const;
+  // Sorted.
+  [[nodiscard]] std::vector<std::string> Names() const;
+
+ private:
+  struct Property {
+    std::string value;
+    bool is_final = false;
+  };
+  class Loader;
+
+  [[nodiscard]] std::optional<std::string> LookUp(const std::string& variable) const;
+
+  Environment environment_;
+  std::map<std::string, Property> properties_;
+};
+
+}  // namespace skep::fs

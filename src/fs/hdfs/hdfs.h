@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fs/remote.h"
+
+namespace skep::fs {
+
+// HDFS through WebHDFS or HttpFS, with simple authentication. Deleted data goes to the user's
+// trash where the cluster, or core-site.xml, sets fs.trash.interval.
+std::shared_ptr<FileSystem> MakeHdfsFileSystem(const RemoteSettings& settings);
+
+}  // namespace skep::fs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fs/hadoop_config.h"
+#include "fs/http_url.h"
+
+namespace skep::fs {
+
+// Which HTTP addresses serve each authority of an `hdfs:` location. Only configured addresses
+// are ever contacted: none is guessed from a location.
+class NameNodes {
+ public:
+  // Each of `mappings` is AUTHORITY=URL[,URL]..., and wins over `config`.
+  // Fails with kRefused if one is malformed.
+  NameNodes(const HadoopConfig& config, const std::vector<std::string>& mappings);
+
+  // Empty for an unknown authority. The empty authority is that of fs.defaultFS.
+  [[nodiscard]] std::vector<HttpUrl> Serving(std::string_view authority) const;
+
+ private:
+  void AddNameService(const HadoopConfig& config, const std::string& service);
+  void AddMapping(std::string_view mapping);
+
+  std::string default_authority_;
+  std::map<std::string, std::vector<HttpUrl>> by_authority_;
+};
+
+}  // namespace skep::fs

@@ -1,0 +1,44 @@
+// How the remote file systems retry a failure, and report it.
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "fs/location.h"
+#include "model/error.h"
+
+namespace skep::fs {
+
+// The cause alone, without any secret. It never leaves this layer: `Trying` makes it an Error.
+class RemoteFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Runs `work`, and reports a RemoteFailure as "Cannot <action> <location>: <cause>".
+template <typename Work>
+auto Trying(std::string_view action, const Location& location, const Work& work) {
+  try {
+    return work();
+  } catch (const RemoteFailure& failure) {
+    Fail(ErrorKind::kUnavailable, "Cannot {} {}: {}", action, location.ToString(), failure.what());
+  }
+}
+
+// The pauses between the attempts at one request: doubling, with jitter.
+class Backoff {
+ public:
+  Backoff(int attempts, std::chrono::milliseconds first_pause)
+      : attempts_left_(attempts), pause_(first_pause) {}
+
+  // Call after a failed attempt. Pauses and returns true if another is allowed.
+  bool PauseForRetry();
+
+ private:
+  int attempts_left_;
+  std::chrono::milliseconds pause_;
+};
+
+}  // namespace skep::fs

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "fs/http_client.h"
+#include "fs/remote.h"
+#include "fs/s3/credentials.h"
+#include "fs/s3/endpoint.h"
+
+namespace skep::fs {
+
+struct S3Request {
+  std::string method = "GET";
+  std::string bucket;
+  std::string key;
+  HttpFields query;
+  HttpFields headers;
+  std::string_view body;
+  size_t max_bytes = kMaxReplyBytes;
+};
+
+struct S3Reply : HttpReply {
+  // Throws RemoteFailure unless the request succeeded.
+  void Check() const;
+
+  std::string code;     // S3's name for the error, if it gave one.
+  std::string problem;  // Empty on success.
+};
+
+// Signs and sends requests. Thread-safe.
+class S3Connection {
+ public:
+  explicit S3Connection(const RemoteSettings& settings);
+
+  // Tries again after a broken connection, throttling or a server's error, and with new
+  // credentials or the bucket's own region when S3 asks for those. A timeout is final.
+  // Returns the last reply, or throws RemoteFailure if there is none.
+  S3Reply Send(const S3Request& request);
+
+  [[nodiscard]] Backoff NewBackoff() const { return {settings_.attempts, settings_.first_pause}; }
+
+ private:
+  // Sets `deserves_retry` if the reply is a failure that may pass.
+  S3Reply SendOnce(const S3Request& request, bool& deserves_retry);
+  std::string RegionOf(const std::string& bucket);
+
+  const RemoteSettings settings_;
+  const S3Endpoint endpoint_;
+  CredentialCache credentials_;
+  HttpClient http_;
+
+  std::mutex mutex_;
+  std::map<std::string, std::string> regions_;  // Of the buckets outside the default one.
+};
+
+// Whether an error of this code may pass by itself.
+bool IsPassingS3Error(std::string_view code);
+
+}  // namespace skep::fs
