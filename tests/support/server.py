@@ -21,13 +21,21 @@ def skep_binary() -> Path:
 
 
 def skep_environment() -> dict[str, str]:
-    """Our environment without SKEP_* settings, so a developer's own never reach a test."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("SKEP_")}
+    """Our environment without a developer's own settings, clusters or AWS credentials."""
+    theirs = ("SKEP_", "AWS_", "HADOOP_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | {
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    }
 
 
-def location_of(path: Path) -> str:
-    """A local path as metastores spell it: Hadoop's `file:/abs/path`, with nothing escaped."""
-    return f"file:{path}"
+def location_of(path: Path | str) -> str:
+    """A local path as metastores spell it: Hadoop's `file:/abs/path`, with nothing escaped.
+
+    A string is a location already.
+    """
+    return path if isinstance(path, str) else f"file:{path}"
 
 
 def path_of(location: str) -> Path:
@@ -37,7 +45,7 @@ def path_of(location: str) -> Path:
 class Skep:
     """A `skep serve` process on free loopback ports, ready once constructed.
 
-    `folder` receives its logs, and its warehouse unless one is given.
+    `folder` receives its logs, and its warehouse unless a path or a remote location is given.
     """
 
     def __init__(
@@ -45,7 +53,7 @@ class Skep:
         database: Database,
         folder: Path,
         flags: Sequence[object] = (),
-        warehouse: Path | None = None,
+        warehouse: Path | str | None = None,
         env: Mapping[str, str] | None = None,
     ):
         self.database = database
