@@ -1,0 +1,1 @@
+skep_layer(catalog PUBLIC skep_store skep_fs skep_filter skep_events PRIVATE skep_observe)

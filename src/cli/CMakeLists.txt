@@ -1,0 +1,7 @@
+skep_layer(cli PRIVATE skep_thrift skep_http CLI11::CLI11)
+
+add_executable(skep ../main.cc)
+skep_configure(skep)
+target_link_libraries(skep PRIVATE skep_cli skep_model)
+set_target_properties(skep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS SKEP_VERSION="${PROJECT_VERSION}")

@@ -98,7 +98,8 @@ class LocalFileSystem : public FileSystem {
         made.push_back(missing.back());
       } else if (!IsDirectory(missing.back())) {
         for (; !made.empty(); made.pop_back()) rmdir(made.back().path().c_str());
-        FailOn("create the directory", directory, error == EEXIST ? ENOTDIR : error);
+        Fail(ErrorKind::kUnavailable, "{} is not a directory or unable to create one: {}",
+             directory.ToString(), std::generic_category().message(error));
       }
       missing.pop_back();
     }

@@ -32,6 +32,11 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] ErrorKind kind() const { return kind_; }
 
+  // Whether something failed, as opposed to the request being refused.
+  [[nodiscard]] bool IsServersFault() const {
+    return kind_ == ErrorKind::kUnavailable || kind_ == ErrorKind::kOutcomeUnknown;
+  }
+
  private:
   ErrorKind kind_;
 };

@@ -1,3 +1,3 @@
-skep_layer(store PUBLIC skep_sql PRIVATE skep_observe)
+skep_layer(store PUBLIC skep_sql)
 file(GLOB schema CONFIGURE_DEPENDS schema/*.sql)
 skep_embed(skep_store schema ${schema})

@@ -1,6 +1,5 @@
 #include "store/partition_writes.h"
 
-#include <numeric>
 #include <utility>
 
 #include "model/batches.h"
@@ -83,13 +82,18 @@ void WritePartitions(Transaction& txn, const StoredTable& table,
 
 }  // namespace
 
-std::vector<int64_t> InsertPartitions(Transaction& txn, const StoredTable& table,
-                                      std::span<const PartitionWrite> writes) {
-  const int64_t first = txn.NewIds({"MPartition", "PARTITIONS", "PART_ID"}, writes.size());
-  WritePartitions(txn, table, writes, first);
-  std::vector<int64_t> ids(writes.size());
-  std::iota(ids.begin(), ids.end(), first);
-  return ids;
+void CheckPartitionFits(const Transaction& txn, const std::string& name,
+                        std::span<const std::string> values) {
+  for (const std::string& value : values) {
+    CheckFits(txn.schema().Column("PARTITION_KEY_VALS", "PART_KEY_VAL"), value);
+  }
+  CheckFits(txn.schema().Column("PARTITIONS", "PART_NAME"), name);
+}
+
+void InsertPartitions(Transaction& txn, const StoredTable& table,
+                      std::span<const PartitionWrite> writes) {
+  WritePartitions(txn, table, writes,
+                  txn.NewIds({"MPartition", "PARTITIONS", "PART_ID"}, writes.size()));
 }
 
 void UpdatePartitions(Transaction& txn, const StoredTable& table,

@@ -11,9 +11,13 @@ struct PartitionWrite {
   const StoredPartition* old = nullptr;  // What it replaces, which may be of another table.
 };
 
-// Returns the ids. A partition with its table's columns shares their rows.
-std::vector<int64_t> InsertPartitions(Transaction& txn, const StoredTable& table,
-                                      std::span<const PartitionWrite> writes);
+// Refuses a name or value that is too long, as a write would, before any directory is made for it.
+void CheckPartitionFits(const Transaction& txn, const std::string& name,
+                        std::span<const std::string> values);
+
+// A partition with its table's columns shares their rows.
+void InsertPartitions(Transaction& txn, const StoredTable& table,
+                      std::span<const PartitionWrite> writes);
 
 // A partition without a storage descriptor keeps the one it has.
 void UpdatePartitions(Transaction& txn, const StoredTable& table,

@@ -42,12 +42,7 @@ void CheckFits(const sql::ColumnInfo& column, const std::string& text) {
 
 Rows::Rows(Transaction& txn, std::string_view table, const std::vector<std::string_view>& columns)
     : txn_(txn), table_(table) {
-  for (const std::string_view name : columns) {
-    columns_.push_back(txn.schema().Column(table, name));
-    if (columns_.back() == nullptr) {
-      Fail(ErrorKind::kUnavailable, "The database has no column {}.{}", table, name);
-    }
-  }
+  for (const std::string_view name : columns) columns_.push_back(&txn.schema().Column(table, name));
 }
 
 void Rows::Insert() { WriteInChunks(&Rows::InsertChunk); }

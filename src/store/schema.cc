@@ -1,7 +1,6 @@
 #include "store/schema.h"
 
 #include "model/names.h"
-#include "observe/log.h"
 #include "sql/ddl.h"
 #include "store/ids.h"
 
@@ -47,7 +46,6 @@ void CreateSchema(sql::Connection& connection) {
   InsertFirstRows(connection);
   connection.Queue("insert into SKEP_FORMAT (VERSION) values (?)", {kSkepFormat});
   connection.Execute("commit");
-  log::Info("created the schema", {{"version", kHiveVersion}});
 }
 
 std::optional<int64_t> StoredFormat(const Schema& schema, sql::Connection& connection) {
@@ -99,11 +97,12 @@ Schema Schema::Open(sql::Connection& connection) {
   return schema;
 }
 
-const sql::ColumnInfo* Schema::Column(std::string_view table, std::string_view name) const {
-  const auto columns = tables_.find(table);
-  if (columns == tables_.end()) return nullptr;
-  const auto column = columns->second.find(name);
-  return column == columns->second.end() ? nullptr : &column->second;
+const sql::ColumnInfo& Schema::Column(std::string_view table, std::string_view name) const {
+  if (const auto columns = tables_.find(table); columns != tables_.end()) {
+    const auto column = columns->second.find(name);
+    if (column != columns->second.end()) return column->second;
+  }
+  Fail(ErrorKind::kUnavailable, "The database has no column {}.{}", table, name);
 }
 
 }  // namespace skep::store

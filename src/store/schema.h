@@ -17,8 +17,8 @@ class Schema {
 
   [[nodiscard]] bool HasTable(std::string_view table) const { return tables_.contains(table); }
 
-  // Null if there is no such column.
-  [[nodiscard]] const sql::ColumnInfo* Column(std::string_view table, std::string_view name) const;
+  // Throws if there is no such column.
+  [[nodiscard]] const sql::ColumnInfo& Column(std::string_view table, std::string_view name) const;
 
  private:
   explicit Schema(sql::Connection& connection);

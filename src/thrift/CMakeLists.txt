@@ -1,0 +1,1 @@
+skep_layer(thrift PUBLIC skep_catalog skep_net skep_observe)

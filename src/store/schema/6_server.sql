@@ -30,7 +30,6 @@ create table NOTIFICATION_LOG (
   MESSAGE_FORMAT varchar(16),
   unique (EVENT_ID)
 );
-create index NOTIFICATION_LOG_BY_EVENT_TIME on NOTIFICATION_LOG (EVENT_TIME);
 
 create table NOTIFICATION_SEQUENCE (
   NNI_ID bigint primary key,

@@ -1,0 +1,137 @@
+#include "catalog/add_partitions.h"
+
+#include <unordered_set>
+
+#include "catalog/fast_statistics.h"
+#include "catalog/locations.h"
+#include "catalog/statistics_writes.h"
+#include "catalog/validation.h"
+#include "model/batches.h"
+#include "model/clock.h"
+#include "model/fields.h"
+#include "model/partition_name.h"
+#include "model/table_kind.h"
+#include "store/partition_writes.h"
+
+namespace skep::catalog {
+namespace {
+
+store::StoredTable LockTableToAddTo(Change& change, const ObjectName& name) {
+  auto table = store::FindTable(change.txn, name, store::Lock::kForUpdate);
+  if (!table) {
+    Fail(ErrorKind::kInvalidObject, "Unable to add partitions because {} does not exist",
+         Excerpt(name.FullyQualified()));
+  }
+  return *std::move(table);
+}
+
+std::string NameOfNew(const Table& table, const Partition& partition) {
+  if (ObjectName::Parse(partition.dbName, partition.tableName, table.catName) != NameOf(table)) {
+    Fail(ErrorKind::kRefused,
+         "Partition does not belong to target table {}. It belongs to the table {}.{}",
+         NameOf(table).FullyQualified(), Excerpt(partition.dbName), Excerpt(partition.tableName));
+  }
+  if (partition.values.empty()) {
+    Fail(ErrorKind::kRefused, "The partition values cannot be null or empty.");
+  }
+  return MakePartitionName(table.partitionKeys, partition.values);
+}
+
+// Gives the partition the form that it is stored in.
+void NormalizeNew(const Session& session, const Table& table, const std::string& name,
+                  Partition& partition) {
+  ASSIGN_FIELD(partition, catName, table.catName);
+  partition.dbName = table.dbName;
+  partition.tableName = table.tableName;
+  partition.createTime = NowSeconds();
+  StampDdlTime(partition.parameters);
+  const std::optional<fs::Location> table_directory = LocationOf(table);
+  if (!table_directory && !partition.sd.location.empty()) {
+    Fail(ErrorKind::kRefused, "Cannot specify location for a view partition");
+  }
+  if (partition.__isset.sd) NormalizeStorage(partition.sd);
+  if (!table_directory) return;
+  if (!partition.__isset.sd) {
+    Fail(ErrorKind::kRefused, "The partition {} has no storage descriptor", Excerpt(name));
+  }
+  ASSIGN_FIELD(partition.sd, location,
+               partition.sd.location.empty() ? table_directory->Child(name).ToString()
+                                             : QualifyLocation(session, partition.sd.location));
+}
+
+std::vector<Partition> AddToTable(Change& change, const store::StoredTable& stored,
+                                  const std::vector<Partition>& requested,
+                                  const AddPartitionsOptions& options) {
+  const Table& table = stored.table;
+  std::vector<std::string> names;
+  for (const Partition& partition : requested) names.push_back(NameOfNew(table, partition));
+  const auto existing = store::FindPartitionIds(change.txn, stored.id, names);
+
+  std::vector<Partition> added;
+  added.reserve(requested.size());  // `writes` points into it.
+  std::vector<store::PartitionWrite> writes;
+  std::vector<ColumnStatistics> statistics;
+  std::unordered_set<std::string_view> seen;
+  for (size_t i = 0; i < requested.size(); ++i) {
+    if (existing.contains(names[i])) {
+      if (options.if_not_exists) continue;
+      Fail(ErrorKind::kAlreadyExists, "Partition already exists: {} of {}", names[i],
+           NameOf(table).Qualified());
+    }
+    if (!seen.insert(names[i]).second) {
+      Fail(ErrorKind::kRefused, "Duplicate partitions in the list: {}", Excerpt(names[i]));
+    }
+    Partition& partition = added.emplace_back(requested[i]);
+    if (options.with_table_columns) partition.sd.cols = table.sd.cols;
+    NormalizeNew(change.session, table, names[i], partition);
+    store::CheckPartitionFits(change.txn, names[i], partition.values);
+    writes.push_back({&partition, names[i]});
+    if (partition.__isset.colStats) {
+      statistics.push_back(partition.colStats);
+      statistics.back().statsDesc.__set_partName(names[i]);
+      partition.__isset.colStats = false;
+    }
+  }
+  for (Partition& partition : added) {
+    const std::optional<fs::Location> directory = LocationOf(partition);
+    if (directory && PrepareDirectory(change, table, *directory)) {
+      CountNewPartitionFiles(change, table, partition, options.context);
+    }
+  }
+  if (change.directories.has_pending_work()) return added;
+  store::InsertPartitions(change.txn, stored, writes);
+  for (const auto batch : Batches(added, kPartitionsPerEvent)) {
+    change.Emit([&] { return events::PartitionsAdded(table, batch); });
+  }
+  if (!statistics.empty()) StorePartitionStatistics(change, stored, statistics, false);
+  return added;
+}
+
+}  // namespace
+
+std::vector<Partition> AddPartitions(const Session& session, const ObjectName& table,
+                                     const std::vector<Partition>& partitions,
+                                     const AddPartitionsOptions& options) {
+  if (partitions.empty()) return {};
+  return Mutate(session, [&](Change& change) {
+    return AddToTable(change, LockTableToAddTo(change, table), partitions, options);
+  });
+}
+
+Partition AppendPartition(const Session& session, const ObjectName& name,
+                          const PartitionAddress& address, const Parameters& context) {
+  return Mutate(session, [&](Change& change) {
+    const store::StoredTable stored = LockTableToAddTo(change, name);
+    const Table& table = stored.table;
+    if (!LocationOf(table)) Fail(ErrorKind::kRefused, "Cannot append a partition to a view");
+    Partition partition;
+    partition.dbName = table.dbName;
+    partition.tableName = table.tableName;
+    partition.values = ValuesAt(address, table.partitionKeys);
+    partition.__set_sd(table.sd);
+    partition.sd.location.clear();
+    return AddToTable(change, stored, {partition}, {.context = context})[0];
+  });
+}
+
+}  // namespace skep::catalog

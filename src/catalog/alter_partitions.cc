@@ -1,0 +1,115 @@
+#include "catalog/alter_partitions.h"
+
+#include "catalog/fast_statistics.h"
+#include "catalog/locations.h"
+#include "catalog/lookup.h"
+#include "catalog/statistics_writes.h"
+#include "catalog/validation.h"
+#include "model/batches.h"
+#include "model/fields.h"
+#include "model/partition_name.h"
+#include "model/table_kind.h"
+#include "store/partition_writes.h"
+
+namespace skep::catalog {
+namespace {
+
+// Gives the partition the form that it is stored in.
+Partition NormalizeChanged(const Session& session, const Table& table,
+                           const store::StoredPartition& old, Partition partition) {
+  ASSIGN_FIELD(partition, catName, table.catName);
+  partition.dbName = table.dbName;
+  partition.tableName = table.tableName;
+  partition.__isset.colStats = false;
+  if (!IsTransactional(table) || partition.writeId <= 0) partition.writeId = old.partition.writeId;
+  if (ValueOf(partition.parameters, kLastDdlTime) == "0") partition.parameters.erase(kLastDdlTime);
+  StampDdlTime(partition.parameters);
+  if (IsView(table)) {
+    partition.__isset.sd = false;
+    return partition;
+  }
+  if (!partition.__isset.sd) {
+    Fail(ErrorKind::kRefused, "The partition {} has no storage descriptor", Excerpt(old.name));
+  }
+  if (partition.sd.cols.empty()) partition.sd.cols = table.sd.cols;
+  NormalizeStorage(partition.sd);
+  ASSIGN_FIELD(partition.sd, location,
+               partition.sd.location.empty() ? old.partition.sd.location
+                                             : QualifyLocation(session, partition.sd.location));
+  return partition;
+}
+
+void StoreChanged(Change& change, const store::StoredTable& table,
+                  const std::vector<store::StoredPartition>& old, std::vector<Partition>& changed) {
+  DropStaleStatisticsOf(change, old, changed);
+  std::vector<store::PartitionWrite> writes;
+  for (size_t i = 0; i < old.size(); ++i) {
+    writes.push_back(
+        {&changed[i], MakePartitionName(table.table.partitionKeys, changed[i].values), &old[i]});
+    change.Emit(
+        [&] { return events::PartitionAltered(table.table, old[i].WithColumns(), changed[i]); });
+  }
+  store::UpdatePartitions(change.txn, table, writes);
+}
+
+}  // namespace
+
+void AlterPartitions(const Session& session, const ObjectName& name,
+                     const std::vector<Partition>& changed, const Parameters& context) {
+  Mutate(session, [&](Change& change) {
+    const store::StoredTable stored = RequireTable(change.txn, name, store::Lock::kForUpdate);
+    const Table& table = stored.table;
+    // Of two changes to one partition, the later counts.
+    std::map<std::string, const Partition*> by_name;
+    for (const Partition& partition : changed) {
+      by_name[MakePartitionName(table.partitionKeys, partition.values)] = &partition;
+    }
+    std::vector<std::string> names;
+    for (const auto& entry : by_name) names.push_back(entry.first);
+    for (const auto batch : Batches(names)) {
+      const auto old = store::FindPartitions(change.txn, store::AsPartitioned(stored),
+                                             {batch.begin(), batch.end()});
+      std::vector<Partition> partitions;
+      for (size_t i = 0; i < batch.size(); ++i) {
+        const Partition& requested = *by_name.at(batch[i]);
+        if (i == old.size() || old[i].name != batch[i]) FailPartitionNotFound(requested.values);
+        Partition& partition =
+            partitions.emplace_back(NormalizeChanged(session, table, old[i], requested));
+        UpdatePartitionFileCounts(change, table, old[i].partition, partition, LocationOf(partition),
+                                  context);
+      }
+      StoreChanged(change, stored, old, partitions);
+    }
+  });
+}
+
+void RenamePartition(const Session& session, const ObjectName& name,
+                     const std::vector<std::string>& values, const Partition& changed) {
+  Mutate(session, [&](Change& change) {
+    const store::StoredTable stored = RequireTable(change.txn, name, store::Lock::kForUpdate);
+    const Table& table = stored.table;
+    const std::vector old = {RequirePartition(change.txn, store::AsPartitioned(stored), values)};
+    const std::string new_name = MakePartitionName(table.partitionKeys, changed.values);
+    store::CheckPartitionFits(change.txn, new_name, changed.values);
+    if (!store::FindPartitionIds(change.txn, stored.id, {new_name}).empty()) {
+      Fail(ErrorKind::kAlreadyExists, "Partition already exists:{}.[{}]", name.Qualified(),
+           Join(changed.values, ", "));
+    }
+    std::vector partitions = {NormalizeChanged(session, table, old[0], changed)};
+    Partition& partition = partitions[0];
+    const std::optional<fs::Location> from = LocationOf(old[0].partition);
+    partition.sd.location = old[0].partition.sd.location;
+    UpdatePartitionFileCounts(change, table, old[0].partition, partition, from, {});
+    const std::optional<fs::Location> table_directory = LocationOf(table);
+    // A partition that lies in its table's own directory cannot take that along.
+    if (from && table_directory && DirectoriesFollowNames(table) &&
+        !from->Contains(*table_directory)) {
+      const fs::Location to = table_directory->Child(new_name);
+      change.directories.Move(*from, to);
+      partition.sd.location = to.ToString();
+    }
+    StoreChanged(change, stored, old, partitions);
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,158 @@
+#include "catalog/alter_table.h"
+
+#include <algorithm>
+
+#include "catalog/fast_statistics.h"
+#include "catalog/locations.h"
+#include "catalog/lookup.h"
+#include "catalog/statistics_writes.h"
+#include "catalog/validation.h"
+#include "model/column_type.h"
+#include "model/fields.h"
+#include "model/table_kind.h"
+#include "store/partition_writes.h"
+
+namespace skep::catalog {
+namespace {
+
+bool IsReplayOf(Table stored, Table requested) {
+  for (Table* table : {&stored, &requested}) {
+    std::erase_if(table->parameters,
+                  [](const auto& entry) { return IsMaintainedByServer(entry.first); });
+  }
+  const auto essence = [](const Table& t) {
+    return std::tie(t.dbName, t.tableName, t.owner, t.tableType, t.parameters, t.sd,
+                    t.partitionKeys, t.viewOriginalText, t.viewExpandedText);
+  };
+  return essence(stored) == essence(requested);
+}
+
+// Returns whether to go on with the alter.
+bool CheckExpectedParameter(Change& change, const store::StoredTable& old, const Table& table,
+                            const Parameters& context) {
+  const auto key = context.find("expected_parameter_key");
+  const auto expected = context.find("expected_parameter_value");
+  if (key == context.end() || expected == context.end()) return true;
+  if (!table.parameters.contains(key->second)) {
+    Fail(ErrorKind::kRefused, "New value for expected key {} is not set", Excerpt(key->second));
+  }
+  const auto current = old.table.parameters.find(key->second);
+  const bool present = current != old.table.parameters.end();
+  if (present && current->second == expected->second) {
+    if (store::LockTableParameter(change.txn, old.id, key->second, expected->second)) return true;
+  } else if (IsReplayOf(old.table, table)) {
+    return false;
+  }
+  // Iceberg's clients match this text.
+  Fail(ErrorKind::kConflict,
+       "The table has been modified. The parameter value for key '{}' is '{}'. "
+       "The expected was value was '{}'",
+       key->second, present ? current->second : "null", expected->second);
+}
+
+// Hive's files match columns by position. Iceberg's match them by id, so any change is safe.
+void CheckColumnTypes(const Table& old, const Table& table) {
+  const std::string& serde = old.sd.serdeInfo.serializationLib;
+  if (IsView(old) || IsIceberg(old) || IsIceberg(table) || serde.ends_with(".KuduSerDe")) return;
+  std::vector<std::string> incompatible;
+  for (size_t i = 0; i < std::min(old.sd.cols.size(), table.sd.cols.size()); ++i) {
+    if (!IsCompatibleTypeChange(old.sd.cols[i].type, table.sd.cols[i].type)) {
+      incompatible.push_back(table.sd.cols[i].name);
+    }
+  }
+  if (incompatible.empty()) return;
+  Fail(ErrorKind::kInvalidOperation,
+       "The following columns have types incompatible with the existing columns in their "
+       "respective positions :\n{}",
+       Join(incompatible, ","));
+}
+
+void CheckLayout(const Table& old, const Table& table, const Parameters& context) {
+  for (const std::string& column : table.sd.bucketCols) {
+    if (std::ranges::count(table.sd.cols, Lower(column), &FieldSchema::name) == 0) {
+      Fail(ErrorKind::kInvalidOperation,
+           "Bucket columns - [{}] doesn't match with any table columns", Excerpt(column));
+    }
+  }
+  // Hive sets this key to drop the partition keys when it turns a table into an Iceberg one.
+  if (IsView(old) || IsTrue(context, "allow_partition_key_change")) return;
+  if (!std::ranges::equal(old.partitionKeys, table.partitionKeys, {}, &FieldSchema::name,
+                          &FieldSchema::name)) {
+    Fail(ErrorKind::kInvalidOperation, "partition keys can not be changed.");
+  }
+}
+
+// A table that lies in its default directory takes it along to the new name's.
+void MoveWithName(Change& change, const store::StoredTable& old, const Database& new_database,
+                  Table& table) {
+  const std::optional<fs::Location> from = LocationOf(old.table);
+  if (!from || from != LocationOf(table) || !DirectoriesFollowNames(old.table) ||
+      IsIceberg(table)) {
+    return;
+  }
+  const Database old_database = RequireDatabase(change.txn, NameOf(old.table).database).database;
+  if (from != DefaultTableLocation(old_database, old.table)) return;
+  const fs::Location to = DefaultTableLocation(new_database, table);
+  table.sd.location = to.ToString();
+  store::RelocatePartitions(change.txn, old.id, [&](std::string_view text) {
+    const fs::Location location = fs::Location::Parse(text);
+    return from->Contains(location) ? std::optional(to.Child(from->PathTo(location)).ToString())
+                                    : std::nullopt;
+  });
+  change.directories.Move(*from, to);
+}
+
+}  // namespace
+
+void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
+                  const Parameters& context) {
+  Table table = changed;
+  if (!table.__isset.catName) table.catName = name.database.catalog;
+  table = NormalizeTable(std::move(table));
+  const ObjectName new_name = NameOf(table);
+  if (new_name.database.catalog != name.database.catalog) {
+    Fail(ErrorKind::kInvalidOperation,
+         "Tables cannot be moved between catalogs, old catalog {}, new catalog {}",
+         name.database.catalog, new_name.database.catalog);
+  }
+  std::optional<store::StoredDatabase> new_database;
+  if (new_name != name) {
+    new_database = RequireDatabase(change.txn, new_name.database, store::Lock::kForUpdate);
+    if (store::FindPartitionedTable(change.txn, new_name)) {
+      Fail(ErrorKind::kAlreadyExists, "new table {} already exists", new_name.Qualified());
+    }
+  }
+  const auto old = store::FindTable(change.txn, name, store::Lock::kForUpdate);
+  if (!old) Fail(ErrorKind::kNotFound, "table {} doesn't exist", Excerpt(name.FullyQualified()));
+  if (!table.sd.location.empty()) {
+    table.sd.location = QualifyLocation(change.session, table.sd.location);
+  } else if (!IsView(table)) {
+    ASSIGN_FIELD(table.sd, location, OPTIONAL_FIELD(old->table.sd, location));
+  }
+  if (!CheckExpectedParameter(change, *old, table, context)) return;
+  CheckColumnTypes(old->table, table);
+  CheckLayout(old->table, table, context);
+
+  table.createTime = old->table.createTime;
+  if (!IsTransactional(table) || table.writeId <= 0) table.writeId = old->table.writeId;
+  DropStaleTableStatistics(change, *old, table);
+  if (new_database) {
+    MoveWithName(change, *old, new_database->database, table);
+  } else {
+    UpdateTableFileCounts(change, table, LocationOf(table), context, false);
+  }
+  const store::StoredTable stored = store::UpdateTable(
+      change.txn, *old, new_database ? new_database->id : old->database_id, std::move(table));
+  if (!stored.table.partitionKeys.empty() && stored.storage.columns != old->storage.columns) {
+    DropStalePartitionStatistics(change, *old, stored.table.sd.cols);
+    if (IsTrue(context, "CASCADE")) store::ShareTableColumns(change.txn, stored);
+  }
+  change.Emit([&] { return events::TableAltered(old->table, stored.table); });
+}
+
+void AlterTable(const Session& session, const ObjectName& name, const Table& changed,
+                const Parameters& context) {
+  Mutate(session, [&](Change& change) { ReplaceTable(change, name, changed, context); });
+}
+
+}  // namespace skep::catalog

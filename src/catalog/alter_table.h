@@ -1,0 +1,21 @@
+#pragma once
+
+#include "catalog/change.h"
+#include "model/parameters.h"
+
+namespace skep::catalog {
+
+// Replaces the table, renaming it if `changed` has another name. These keys of `context` count:
+//
+//   CASCADE                   partitions get the new columns too
+//   expected_parameter_key,   the alter happens only if that parameter has that value, and fails
+//   expected_parameter_value  with kConflict otherwise. An exact replay succeeds and does nothing.
+//   DO_NOT_UPDATE_STATS, STATS_GENERATED
+void AlterTable(const Session& session, const ObjectName& name, const Table& changed,
+                const Parameters& context);
+
+// The same, as a step of a larger change.
+void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
+                  const Parameters& context);
+
+}  // namespace skep::catalog

@@ -1,0 +1,73 @@
+#include "catalog/create_table.h"
+
+#include "catalog/fast_statistics.h"
+#include "catalog/locations.h"
+#include "catalog/statistics_writes.h"
+#include "catalog/validation.h"
+#include "model/clock.h"
+#include "model/fields.h"
+#include "model/table_kind.h"
+#include "store/databases.h"
+
+namespace skep::catalog {
+namespace {
+
+store::StoredDatabase DatabaseFor(store::Transaction& txn, const Table& table, store::Lock lock) {
+  auto database = store::FindDatabase(txn, NameOf(table).database, lock);
+  if (!database) {
+    Fail(ErrorKind::kInvalidObject, "database {}.{} not found", table.catName,
+         Excerpt(table.dbName));
+  }
+  return *std::move(database);
+}
+
+void PlaceTable(const Session& session, const Database& database, Table& table) {
+  if (IsView(table)) return;
+  ASSIGN_FIELD(table.sd, location,
+               table.sd.location.empty() ? DefaultTableLocation(database, table).ToString()
+                                         : QualifyLocation(session, table.sd.location));
+  if (fs::Location::Parse(table.sd.location).IsRoot()) {
+    Fail(ErrorKind::kInvalidObject, "{} location must not be root path", table.tableName);
+  }
+}
+
+}  // namespace
+
+store::StoredTable AddTable(Change& change, const Table& requested, const Parameters& context) {
+  Table table = NormalizeTable(requested);
+  const ObjectName name = NameOf(table);
+  // The lock makes the check below final, so that a loser never touches the winner's directory.
+  const store::StoredDatabase database = DatabaseFor(change.txn, table, store::Lock::kForUpdate);
+  if (store::FindPartitionedTable(change.txn, name)) {
+    Fail(ErrorKind::kAlreadyExists, "Table {} already exists", name.FullyQualified());
+  }
+  PlaceTable(change.session, database.database, table);
+  std::optional<fs::Location> directory = LocationOf(table);
+  if (directory && !PrepareDirectory(change, table, *directory)) directory.reset();
+  UpdateTableFileCounts(change, table, directory, context, true);
+  // Hive's planner leaves these notes for the server only.
+  table.parameters.erase("created_with_ctas");
+  table.parameters.erase("created_with_ctlt");
+  table.createTime = NowSeconds();
+  table.writeId = 0;
+  table.__isset.colStats = false;
+  store::StoredTable stored = store::InsertTable(change.txn, database.id, std::move(table));
+  change.Emit([&] { return events::TableCreated(stored.table); });
+  if (requested.__isset.colStats) StoreTableStatistics(change, stored, requested.colStats, false);
+  return stored;
+}
+
+void CreateTable(const Session& session, const CreateTableRequest& request) {
+  Mutate(session,
+         [&](Change& change) { AddTable(change, request.table, request.envContext.properties); });
+}
+
+Table PreviewTable(const Session& session, const Table& requested) {
+  return Read(session, [&](store::Transaction& txn) {
+    Table table = NormalizeTable(requested);
+    PlaceTable(session, DatabaseFor(txn, table, store::Lock::kNone).database, table);
+    return table;
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "catalog/session.h"
+
+namespace skep::catalog {
+
+inline constexpr size_t kRemoteFileThreads = 16;
+
+// Directories to delete once a change has committed. Whatever is asked, this never deletes the
+// warehouse root, a directory above it, or one that holds a remaining table or database.
+class Deletions {
+ public:
+  enum class Extent {
+    kAll,
+    kContents,   // The directory stays, empty.
+    kIfNoFiles,  // Only a tree of empty directories.
+  };
+
+  struct Deletion {
+    fs::Location directory;
+    fs::Disposal disposal = fs::Disposal::kTrash;
+    Extent extent = Extent::kAll;
+    // The directories between this one and `directory` go too, if they are left empty.
+    std::optional<fs::Location> prune_below;
+    // A table that stays in this very directory is having its own data deleted.
+    bool is_for_remaining_table = false;
+  };
+
+  explicit Deletions(const Service& service) : service_(service) {}
+
+  // Refuses a location that cannot be reached, so that the rows stay too.
+  void Add(Deletion deletion);
+  void Clear() { deletions_.clear(); }
+
+  // Call after the change's rows are written.
+  void SpareLocationsInUse(store::Transaction& txn);
+
+  // Only logs what goes wrong: the rows are gone already.
+  void Run();
+
+ private:
+  void Delete(const Deletion& deletion) const;
+  void PruneParents() const;
+
+  const Service& service_;
+  std::vector<Deletion> deletions_;
+};
+
+// Runs `work`, and returns whether it succeeded. An Error is logged, and not thrown.
+bool LogFailure(std::string_view message, const fs::Location& location,
+                const std::function<void()>& work);
+
+}  // namespace skep::catalog

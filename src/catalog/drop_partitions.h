@@ -1,0 +1,25 @@
+#pragma once
+
+#include "catalog/change.h"
+#include "catalog/partition_selection.h"
+
+namespace skep::catalog {
+
+struct DropPartitionsOptions {
+  // The files go too, unless the table is external and has not asked for that.
+  bool delete_data = false;
+  // Otherwise a missing name, or an expression that matches nothing, is an error.
+  bool if_exists = false;
+  bool returns_partitions = false;
+  Parameters context;
+};
+
+// Drops all that any of `selections` selects, or none.
+std::vector<Partition> DropPartitions(const Session& session, const ObjectName& table,
+                                      const std::vector<PartitionSelection>& selections,
+                                      const DropPartitionsOptions& options);
+
+void DropPartition(const Session& session, const ObjectName& table, const PartitionAddress& address,
+                   const DropPartitionsOptions& options);
+
+}  // namespace skep::catalog

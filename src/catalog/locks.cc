@@ -1,0 +1,181 @@
+#include "catalog/locks.h"
+
+#include "catalog/change.h"
+#include "model/fields.h"
+#include "model/partition_name.h"
+#include "model/text.h"
+#include "observe/log.h"
+#include "store/locks.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::LockRow;
+
+bool TypesConflict(LockType::type a, LockType::type b) {
+  if (a == LockType::EXCLUSIVE || b == LockType::EXCLUSIVE) return true;
+  if (a == LockType::SHARED_READ || b == LockType::SHARED_READ) return false;
+  return a == LockType::EXCL_WRITE || b == LockType::EXCL_WRITE;
+}
+
+bool Blocks(const LockRow& earlier, const LockRow& wanted) {
+  const auto overlap = [](const auto& a, const auto& b) { return !a || !b || a == b; };
+  // A read lock on a database only keeps the database from being dropped.
+  const auto reads_database_of = [](const LockRow& a, const LockRow& b) {
+    return !a.table && a.type == LockType::SHARED_READ && b.table;
+  };
+  return earlier.database == wanted.database && overlap(earlier.table, wanted.table) &&
+         overlap(earlier.partition, wanted.partition) && TypesConflict(earlier.type, wanted.type) &&
+         !reads_database_of(earlier, wanted) && !reads_database_of(wanted, earlier) &&
+         (wanted.transaction == 0 || wanted.transaction != earlier.transaction);
+}
+
+int64_t ExpiryTime(const Session& session, int64_t now) {
+  return now - std::chrono::milliseconds(session.service.settings.lock_timeout).count();
+}
+
+void ExpireSilentLocks(Change& change, int64_t now) {
+  for (const int64_t id :
+       store::DeleteLocksSilentSince(change.txn, ExpiryTime(change.session, now))) {
+    log::Info("lock expired without a heartbeat", {{"lock", std::to_string(id)}});
+  }
+}
+
+// Grants the lock, all its components together, unless an earlier one blocks any of them.
+LockResponse TryToGrant(Change& change, const std::vector<LockRow>& components, int64_t now) {
+  LockResponse response;
+  response.lockid = components[0].id;
+  response.state = LockState::ACQUIRED;
+  if (components[0].acquired) return response;
+  std::vector<std::string> databases;
+  for (const LockRow& component : components) databases.push_back(component.database);
+  std::vector<LockRow> earlier = store::EarlierLocks(change.txn, response.lockid, databases);
+  if (std::ranges::any_of(earlier, [&](const LockRow& lock) {
+        return lock.transaction == 0 && lock.heartbeat < ExpiryTime(change.session, now);
+      })) {
+    ExpireSilentLocks(change, now);
+    earlier = store::EarlierLocks(change.txn, response.lockid, databases);
+  }
+  for (const LockRow& component : components) {
+    const auto blocker =
+        std::ranges::find_if(earlier, [&](const LockRow& lock) { return Blocks(lock, component); });
+    if (blocker == earlier.end()) continue;
+    store::MarkLockBlocked(change.txn, component, *blocker);
+    response.state = LockState::WAITING;
+    return response;
+  }
+  store::MarkLockAcquired(change.txn, response.lockid, now);
+  return response;
+}
+
+// Returns the lock's components, and counts as its heartbeat.
+std::vector<LockRow> TouchLiveLock(Change& change, int64_t id, int64_t now) {
+  std::vector<LockRow> components = store::FindLock(change.txn, id);
+  if (components.empty() || components[0].heartbeat < ExpiryTime(change.session, now)) {
+    Fail(ErrorKind::kNoSuchLock, "No such lock lockid:{}", id);
+  }
+  store::TouchLock(change.txn, id, now);
+  return components;
+}
+
+LockRow ToLockRow(const LockRequest& request, const LockComponent& component) {
+  if (component.type < LockType::SHARED_READ || component.type > LockType::EXCL_WRITE) {
+    Fail(ErrorKind::kRefused, "Unknown lock type {}", static_cast<int>(component.type));
+  }
+  LockRow row{.database = Lower(component.dbname),
+              .type = component.type,
+              .user = request.user,
+              .host = request.hostname,
+              .agent = request.agentInfo};
+  if (component.__isset.tablename) row.table = Lower(component.tablename);
+  if (component.__isset.partitionname) {
+    row.partition = NormalizePartitionName(component.partitionname);
+  }
+  return row;
+}
+
+ShowLocksResponseElement DescribeLock(const LockRow& row) {
+  ShowLocksResponseElement element;
+  element.lockid = row.id;
+  element.dbname = row.database;
+  element.state = row.acquired ? LockState::ACQUIRED : LockState::WAITING;
+  element.type = row.type;
+  element.lastheartbeat = row.heartbeat;
+  element.user = row.user;
+  element.hostname = row.host;
+  ASSIGN_FIELD(element, lockIdInternal, row.component);
+  ASSIGN_FIELD(element, txnid, row.transaction);
+  ASSIGN_FIELD(element, tablename, row.table);
+  ASSIGN_FIELD(element, partname, row.partition);
+  ASSIGN_FIELD(element, acquiredat, row.acquired_at);
+  ASSIGN_FIELD(element, agentInfo, row.agent.value_or("Unknown"));  // Iceberg cannot take a null.
+  ASSIGN_FIELD(element, blockedByExtId, row.blocked_by_id);
+  ASSIGN_FIELD(element, blockedByIntId, row.blocked_by_component);
+  return element;
+}
+
+}  // namespace
+
+LockResponse RequestLock(const Session& session, const LockRequest& request) {
+  if (request.component.empty()) Fail(ErrorKind::kRefused, "A lock needs at least one component");
+  if (request.txnid != 0) {
+    Fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:{}", request.txnid);
+  }
+  return Mutate(session, [&](Change& change) {
+    const int64_t id = store::NextLockId(change.txn);
+    const int64_t now = store::DatabaseTimeMs(change.txn);
+    std::vector<LockRow> components;
+    for (const LockComponent& component : request.component) {
+      LockRow& row = components.emplace_back(ToLockRow(request, component));
+      row.id = id;
+      row.component = std::ssize(components);
+      row.heartbeat = now;
+    }
+    store::InsertLock(change.txn, components);
+    return TryToGrant(change, components, now);
+  });
+}
+
+LockResponse CheckLock(const Session& session, int64_t id) {
+  return Mutate(session, [&](Change& change) {
+    const int64_t now = store::DatabaseTimeMs(change.txn);
+    return TryToGrant(change, TouchLiveLock(change, id, now), now);
+  });
+}
+
+void HeartbeatLock(const Session& session, int64_t id) {
+  Mutate(session,
+         [&](Change& change) { TouchLiveLock(change, id, store::DatabaseTimeMs(change.txn)); });
+}
+
+void Unlock(const Session& session, int64_t id) {
+  Mutate(session, [&](Change& change) { store::DeleteLock(change.txn, id); });
+}
+
+std::vector<ShowLocksResponseElement> ShowLocks(const Session& session,
+                                                const ShowLocksRequest& request) {
+  const std::string table = Lower(request.tablename);
+  const std::string partition = NormalizePartitionName(request.partname);
+  return Read(session, [&](store::Transaction& txn) {
+    std::vector<ShowLocksResponseElement> elements;
+    for (const LockRow& row : store::ListLocks(txn, Lower(request.dbname))) {
+      if ((table.empty() || row.table == table) &&
+          (partition.empty() || row.partition == partition) &&
+          (!request.__isset.txnid || row.transaction == request.txnid)) {
+        elements.push_back(DescribeLock(row));
+      }
+    }
+    return elements;
+  });
+}
+
+int64_t CountLocks(const Session& session, bool acquired) {
+  return Read(session, [&](store::Transaction& txn) { return store::CountLocks(txn, acquired); });
+}
+
+void ExpireLocks(const Session& session) {
+  Mutate(session,
+         [](Change& change) { ExpireSilentLocks(change, store::DatabaseTimeMs(change.txn)); });
+}
+
+}  // namespace skep::catalog

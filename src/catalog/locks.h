@@ -1,0 +1,28 @@
+// Hive's locks. They are rows, tied to no connection, and are granted in the order of their ids.
+// One that goes without a heartbeat for the lock timeout expires.
+#pragma once
+
+#include <idl/transactions_types.h>
+
+#include "catalog/session.h"
+
+namespace skep::catalog {
+
+// Never waits: the answer is ACQUIRED or WAITING.
+LockResponse RequestLock(const Session& session, const LockRequest& request);
+
+// Tries again for a waiting lock. Counts as a heartbeat.
+LockResponse CheckLock(const Session& session, int64_t id);
+
+void HeartbeatLock(const Session& session, int64_t id);
+
+// An unknown id is no error.
+void Unlock(const Session& session, int64_t id);
+
+std::vector<ShowLocksResponseElement> ShowLocks(const Session& session,
+                                                const ShowLocksRequest& request);
+int64_t CountLocks(const Session& session, bool acquired);
+
+void ExpireLocks(const Session& session);
+
+}  // namespace skep::catalog

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "catalog/change.h"
+#include "catalog/statistics_reads.h"
+#include "store/partition_reads.h"
+
+namespace skep::catalog {
+
+// Stores statistics of one table, or of partitions of one table: all or none. With `merge` they
+// extend the stored ones, and only for columns whose stored ones are accurate.
+void UpdateStatistics(const Session& session, const std::vector<ColumnStatistics>& statistics,
+                      bool merge);
+
+// An empty list of partitions stands for all of them, or for the table if it is not partitioned.
+// Fails if the table or a partition is missing.
+void DeleteStatistics(const Session& session, const StatisticsQuery& query);
+
+// The rest are steps of a larger change, which has locked the table.
+
+void StoreTableStatistics(Change& change, const store::StoredTable& table,
+                          const ColumnStatistics& statistics, bool merge);
+void StorePartitionStatistics(Change& change, const store::StoredTable& table,
+                              const std::vector<ColumnStatistics>& statistics, bool merge);
+
+// These delete the statistics of columns that are gone or have another type.
+void DropStaleTableStatistics(Change& change, const store::StoredTable& old, Table& changed);
+void DropStalePartitionStatistics(Change& change, const store::StoredTable& old,
+                                  const store::Columns& columns);
+void DropStaleStatisticsOf(Change& change, const std::vector<store::StoredPartition>& old,
+                           std::vector<Partition>& changed);
+
+}  // namespace skep::catalog

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <idl/objects_types.h>
+
+#include "catalog/session.h"
+#include "model/names.h"
+
+namespace skep::catalog {
+
+// The table's columns, followed by its partition keys if asked for.
+std::vector<FieldSchema> GetColumns(const Session& session, const ObjectName& name,
+                                    bool with_partition_keys);
+
+}  // namespace skep::catalog

@@ -1,0 +1,67 @@
+#include "catalog/upkeep.h"
+
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+
+#include "catalog/change.h"
+#include "catalog/locks.h"
+#include "catalog/notifications.h"
+#include "model/clock.h"
+#include "store/catalogs.h"
+#include "store/databases.h"
+
+namespace skep::catalog {
+namespace {
+
+constexpr std::string_view kIdProperty = "guid";
+
+Database MakeDefaultDatabase(const fs::Location& warehouse) {
+  Database database;
+  database.name = kDefaultDatabase;
+  database.catalogName = kDefaultCatalog;
+  database.locationUri = warehouse.ToString();
+  database.createTime = NowSeconds();
+  database.__set_description("Default Hive database");
+  database.__set_ownerName("public");
+  database.__set_ownerType(PrincipalType::ROLE);
+  return database;
+}
+
+}  // namespace
+
+void Initialize(const Session& session) {
+  const fs::Location& warehouse = session.service.settings.warehouse;
+  // A remote file system is left alone, so that a slow one does not delay the start.
+  if (warehouse.IsLocal()) session.service.files.For(warehouse).CreateDirectory(warehouse);
+  const DatabaseName default_database = DatabaseName::Parse(kDefaultDatabase);
+  Mutate(session, [&](Change& change) {
+    store::Transaction& txn = change.txn;
+    auto stored = store::FindCatalog(txn, default_database.catalog, store::Lock::kForUpdate);
+    if (!stored) Fail(ErrorKind::kRefused, "the database has no catalog named hive");
+    if (stored->catalog.locationUri == "TBD") {
+      stored->catalog.locationUri = warehouse.ToString();
+      store::UpdateCatalog(txn, *stored);
+    }
+    if (!store::FindDatabase(txn, default_database)) {
+      store::InsertDatabase(txn, MakeDefaultDatabase(warehouse));
+    }
+    if (!store::FindProperty(txn, kIdProperty)) {
+      store::InsertProperty(txn, kIdProperty, to_string(boost::uuids::random_generator()()));
+    }
+  });
+}
+
+void Housekeep(const Session& session) {
+  ExpireLocks(session);
+  ExpireEvents(session);
+}
+
+void CheckDatabase(const Session& session) { MetastoreId(session); }
+
+std::string MetastoreId(const Session& session) {
+  return Read(session, [](store::Transaction& txn) {
+    return store::FindProperty(txn, kIdProperty).value_or("");
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,91 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <list>
+
+#include "cli/command.h"
+#include "cli/serve.h"
+#include "model/error.h"
+#include "model/text.h"
+
+namespace skep::cli {
+namespace {
+
+int Report(std::string message, int status) {
+  std::ranges::replace_if(message, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+  fmt::print(stderr, "skep: {}\n", message);
+  return status;
+}
+
+// What the command line gave for one command.
+struct Invocation {
+  const Command* command;
+  CLI::App* app;
+  Given flags;
+};
+
+std::string HelpText(const Option& option) {
+  std::string help(option.help);
+  if (!option.fallback.empty()) help += fmt::format(" [default: {}]", option.fallback);
+  return help;
+}
+
+void AddOption(CLI::App& app, const Option& option, std::vector<std::string>& values) {
+  const std::string flag = "--" + std::string(option.name);
+  if (option.form == Option::Form::kSwitch) {
+    app.add_flag_callback(flag, [&values] { values = {"true"}; }, HelpText(option));
+    return;
+  }
+  const bool positional = option.form == Option::Form::kPositional;
+  app.add_option(positional ? std::string(option.name) : flag, values, HelpText(option))
+      ->type_name(std::string(option.value_name))
+      ->allow_extra_args(false)
+      ->expected(1)
+      ->required(positional)
+      ->multi_option_policy(option.form == Option::Form::kRepeatable
+                                ? CLI::MultiOptionPolicy::TakeAll
+                                : CLI::MultiOptionPolicy::TakeLast);
+}
+
+void AddCommands(CLI::App& parent, const std::vector<Command>& commands,
+                 std::list<Invocation>& invocations) {
+  for (const Command& command : commands) {
+    CLI::App* app = parent.add_subcommand(std::string(command.name), std::string(command.help));
+    Invocation& invocation = invocations.emplace_back(Invocation{&command, app, {}});
+    for (const Option& option : command.options) {
+      AddOption(*app, option, invocation.flags[std::string(option.name)]);
+    }
+    AddCommands(*app, command.subcommands, invocations);
+  }
+}
+
+}  // namespace
+
+int Run(int argc, const char* const* argv) {
+  const std::vector<Command> commands = {ServeCommand()};
+  CLI::App app("Skep: a Hive Metastore in one binary", "skep");
+  app.set_version_flag("--version", "skep " SKEP_VERSION);
+  app.footer("Each flag can also be set as SKEP_<NAME>, such as SKEP_DB for --db.");
+  app.require_subcommand(0, 1);
+  std::list<Invocation> invocations;
+  AddCommands(app, commands, invocations);
+  try {
+    app.parse(argc, argv);
+    for (const Invocation& invocation : invocations) {
+      if (!invocation.app->parsed() || !invocation.command->run) continue;
+      return invocation.command->run(Options(invocation.command->options, invocation.flags));
+    }
+    fmt::print(stderr, "{}", app.help());
+    return 2;
+  } catch (const CLI::Success& success) {
+    return app.exit(success);
+  } catch (const CLI::ParseError& error) {
+    return Report(fmt::format("{} (see --help)", error.what()), 2);
+  } catch (const BadOption& error) {
+    return Report(error.what(), 2);
+  } catch (const std::exception& error) {
+    return Report(error.what(), 1);
+  }
+}
+
+}  // namespace skep::cli

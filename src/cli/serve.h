@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace skep::cli {
+
+// `skep serve`, which runs until SIGTERM or SIGINT.
+Command ServeCommand();
+
+}  // namespace skep::cli

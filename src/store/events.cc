@@ -1,0 +1,107 @@
+#include "store/events.h"
+
+#include "model/batches.h"
+#include "model/fields.h"
+#include "store/rows.h"
+
+namespace skep::store {
+namespace {
+
+// Events of no database, such as those of transactions, pass a filter on names, as in Hive.
+std::string EventCondition(const EventFilter& filter, sql::Values& values) {
+  std::string condition = "EVENT_ID > ? and EVENT_ID <= ?";
+  values = {filter.after_id, filter.last_id};
+  const auto add = [&](const auto& value, std::string_view clause) {
+    if (value.empty()) return;
+    condition += fmt::format(" and ({})", clause);
+    values.emplace_back(value);
+  };
+  if (filter.tables.size() + filter.types.size() + filter.skipped_types.size() > 8 * kBatchSize) {
+    Fail(ErrorKind::kRefused, "An event filter may hold at most {} names", 8 * kBatchSize);
+  }
+  add(filter.catalog, "CAT_NAME is null or CAT_NAME = ?");
+  add(filter.database, "DB_NAME is null or DB_NAME = ?");
+  add(filter.tables, "TBL_NAME in ?");
+  add(filter.types, "EVENT_TYPE in ?");
+  // Lists are padded with nulls, so a plain `not in` would never hold.
+  add(filter.skipped_types, "(EVENT_TYPE in ?) is not true");
+  return condition;
+}
+
+}  // namespace
+
+int64_t AppendEvents(Transaction& txn, std::span<const NotificationEvent> events) {
+  int64_t row_id = txn.NewIds({"MNotificationLog", "NOTIFICATION_LOG", "NL_ID"}, events.size());
+  const auto first = txn->QueryInt("select NEXT_EVENT_ID from NOTIFICATION_SEQUENCE {for update}");
+  if (!first)
+    Fail(ErrorKind::kUnavailable, "The database's table NOTIFICATION_SEQUENCE has no row");
+  int64_t id = *first;
+  Rows rows(txn, "NOTIFICATION_LOG",
+            {"NL_ID", "EVENT_ID", "EVENT_TIME", "EVENT_TYPE", "CAT_NAME", "DB_NAME", "TBL_NAME",
+             "MESSAGE", "MESSAGE_FORMAT"});
+  for (const NotificationEvent& event : events) {
+    rows.Add(row_id++, id++, event.eventTime, event.eventType, OPTIONAL_FIELD(event, catName),
+             OPTIONAL_FIELD(event, dbName), OPTIONAL_FIELD(event, tableName), event.message,
+             event.messageFormat);
+  }
+  rows.Insert();
+  txn->Queue("update NOTIFICATION_SEQUENCE set NEXT_EVENT_ID = ?", {id});
+  return *first;
+}
+
+int64_t LastEventId(Transaction& txn) {
+  return txn->QueryInt("select NEXT_EVENT_ID from NOTIFICATION_SEQUENCE").value_or(1) - 1;
+}
+
+std::vector<NotificationEvent> ReadEvents(Transaction& txn, const EventFilter& filter,
+                                          int64_t limit, size_t max_bytes) {
+  constexpr int64_t kPage = 64;
+  sql::Values values;
+  const std::string query = fmt::format(
+      "select EVENT_ID, EVENT_TIME, EVENT_TYPE, CAT_NAME, DB_NAME, TBL_NAME, MESSAGE, "
+      "MESSAGE_FORMAT from NOTIFICATION_LOG where {} order by EVENT_ID limit {}",
+      EventCondition(filter, values), kPage);
+  std::vector<NotificationEvent> events;
+  size_t bytes = 0;
+  for (int64_t count = kPage; count == kPage && std::ssize(events) < limit && bytes < max_bytes;) {
+    if (!events.empty()) values[0] = events.back().eventId;
+    count = 0;
+    txn->Query(query, values, [&](sql::Row& row) {
+      ++count;
+      if (std::ssize(events) == limit || bytes >= max_bytes) return;
+      NotificationEvent& event = events.emplace_back();
+      event.eventId = row.Int();
+      event.eventTime = row.Int32();
+      event.eventType = row.View();
+      ASSIGN_FIELD(event, catName, row.OptionalText());
+      ASSIGN_FIELD(event, dbName, row.OptionalText());
+      ASSIGN_FIELD(event, tableName, row.OptionalText());
+      event.message = row.View();
+      ASSIGN_FIELD(event, messageFormat, row.OptionalText());
+      bytes += event.message.size();
+    });
+  }
+  return events;
+}
+
+int64_t CountEvents(Transaction& txn, const EventFilter& filter) {
+  sql::Values values;
+  const std::string condition = EventCondition(filter, values);
+  return txn->QueryInt("select count(*) from NOTIFICATION_LOG where " + condition, values)
+      .value_or(0);
+}
+
+size_t DeleteEventsBefore(Transaction& txn, int64_t time) {
+  std::vector<int64_t> ids;
+  bool expired = true;
+  txn->Query("select NL_ID, EVENT_TIME from NOTIFICATION_LOG order by EVENT_ID limit ?",
+             {kBatchSize}, [&](sql::Row& row) {
+               const int64_t id = row.Int();
+               expired = expired && row.Int() < time;
+               if (expired) ids.push_back(id);
+             });
+  DeleteRows(txn, {"NOTIFICATION_LOG"}, "NL_ID", ids);
+  return ids.size();
+}
+
+}  // namespace skep::store

@@ -1,0 +1,48 @@
+#include "thrift/routes.h"
+
+#include "thrift/calls/calls.h"
+
+namespace skep::thrift {
+
+const Routes::Handler* Routes::Find(const idl::Method& method) const {
+  const Handler& handler = handlers_.at(&method - idl::Methods().data());
+  return handler ? &handler : nullptr;
+}
+
+void Routes::ReadArguments(const idl::Method& method, Protocol& in,
+                           const std::function<void(size_t)>& decode) {
+  const std::span<const idl::Field> fields = method.arguments.fields;
+  std::string name;
+  in.readStructBegin(name);
+  while (true) {
+    TType type{};
+    int16_t id = 0;
+    in.readFieldBegin(name, type, id);
+    if (type == TType::T_STOP) break;
+    const auto field = std::ranges::find(fields, id, &idl::Field::id);
+    if (field != fields.end() && field->shape->wire == type) {
+      decode(field - fields.begin());
+    } else {
+      in.skip(type);
+    }
+    in.readFieldEnd();
+  }
+  in.readStructEnd();
+}
+
+Routes AllRoutes() {
+  Routes routes;
+  AddServerCalls(routes);
+  AddDatabaseCalls(routes);
+  AddTableReadCalls(routes);
+  AddTableWriteCalls(routes);
+  AddPartitionReadCalls(routes);
+  AddPartitionWriteCalls(routes);
+  AddStatisticsCalls(routes);
+  AddFunctionCalls(routes);
+  AddEventCalls(routes);
+  AddLockCalls(routes);
+  return routes;
+}
+
+}  // namespace skep::thrift
