@@ -6,6 +6,9 @@
 namespace skep::sql {
 namespace {
 
+constexpr std::string_view kEscapeAdvice =
+    "in a database URL's password, write / as %2F and ? as %3F";
+
 // Removes and returns what follows the first `separator`.
 std::string_view TakeSuffix(std::string_view& text, char separator) {
   const size_t at = text.find(separator);
@@ -39,9 +42,8 @@ void ReadAuthority(std::string_view authority, Url& url) {
       colon != authority.npos && !authority.ends_with(']')) {
     const int64_t port = ParseInteger(authority.substr(colon + 1)).value_or(0);
     if (port < 1 || port > UINT16_MAX) {
-      Fail(ErrorKind::kRefused,
-           "the database URL's port must be a number from 1 to 65535 "
-           "(in a password, write / as %2F and ? as %3F)");
+      Fail(ErrorKind::kRefused, "the database URL's port must be a number from 1 to 65535; {}",
+           kEscapeAdvice);
     }
     url.port = static_cast<uint16_t>(port);
     authority = authority.substr(0, colon);
@@ -73,7 +75,9 @@ Url Url::Parse(std::string_view text) {
   url.port = postgresql ? 5432 : 3306;
   rest.remove_prefix(2);
   const std::string_view query = TakeSuffix(rest, '?');
-  url.database = PercentDecode(TakeSuffix(rest, '/'));
+  const std::string_view path = TakeSuffix(rest, '/');
+  if (path.find('@') != path.npos) Fail(ErrorKind::kRefused, "{}", kEscapeAdvice);
+  url.database = PercentDecode(path);
   ReadAuthority(rest, url);
   ReadOptions(query, url);
   if (url.database.empty()) {
