@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "catalog/constraints.h"
 #include "catalog/fast_statistics.h"
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
+#include "catalog/materialized_views.h"
 #include "catalog/statistics_writes.h"
 #include "catalog/validation.h"
 #include "model/column_type.h"
@@ -137,12 +139,16 @@ void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
   if (!IsTransactional(table) || table.writeId <= 0) table.writeId = old->table.writeId;
   DropStaleTableStatistics(change, *old, table);
   if (new_database) {
+    RenameMaterialization(change, old->table, new_name);
     MoveWithName(change, *old, new_database->database, table);
   } else {
     UpdateTableFileCounts(change, table, LocationOf(table), context, false);
   }
+  std::vector<store::ConstraintRow> constraints;
+  if (table.sd.cols != old->table.sd.cols) constraints = store::ConstraintsOf(change.txn, old->id);
   const store::StoredTable stored = store::UpdateTable(
       change.txn, *old, new_database ? new_database->id : old->database_id, std::move(table));
+  MoveConstraints(change, std::move(constraints), old->table, stored);
   if (!stored.table.partitionKeys.empty() && stored.storage.columns != old->storage.columns) {
     DropStalePartitionStatistics(change, *old, stored.table.sd.cols);
     if (IsTrue(context, "CASCADE")) store::ShareTableColumns(change.txn, stored);

@@ -1,7 +1,9 @@
 #include "catalog/create_table.h"
 
+#include "catalog/constraints.h"
 #include "catalog/fast_statistics.h"
 #include "catalog/locations.h"
+#include "catalog/materialized_views.h"
 #include "catalog/statistics_writes.h"
 #include "catalog/validation.h"
 #include "model/clock.h"
@@ -52,14 +54,24 @@ store::StoredTable AddTable(Change& change, const Table& requested, const Parame
   table.writeId = 0;
   table.__isset.colStats = false;
   store::StoredTable stored = store::InsertTable(change.txn, database.id, std::move(table));
+  StoreMaterialization(change, stored.table);
   change.Emit([&] { return events::TableCreated(stored.table); });
   if (requested.__isset.colStats) StoreTableStatistics(change, stored, requested.colStats, false);
   return stored;
 }
 
 void CreateTable(const Session& session, const CreateTableRequest& request) {
-  Mutate(session,
-         [&](Change& change) { AddTable(change, request.table, request.envContext.properties); });
+  SQLAllTableConstraints constraints;
+  constraints.primaryKeys = request.primaryKeys;
+  constraints.foreignKeys = request.foreignKeys;
+  constraints.uniqueConstraints = request.uniqueConstraints;
+  constraints.notNullConstraints = request.notNullConstraints;
+  constraints.defaultConstraints = request.defaultConstraints;
+  constraints.checkConstraints = request.checkConstraints;
+  Mutate(session, [&](Change& change) {
+    AddTable(change, request.table, request.envContext.properties);
+    StoreConstraints(change, constraints, request.table.catName);
+  });
 }
 
 Table PreviewTable(const Session& session, const Table& requested) {

@@ -104,7 +104,11 @@ void Deletions::Run() {
   const auto last = std::ranges::stable_partition(
       deletions_, [](const Deletion& deletion) { return deletion.extent != Extent::kIfNoFiles; });
   const auto run = [this](const Deletion& deletion) {
-    LogFailure("cannot delete data", deletion.directory, [&] { Delete(deletion); });
+    if (!LogFailure("cannot delete data", deletion.directory, [&] { Delete(deletion); }) &&
+        deletion.extent == Extent::kContents) {
+      Fail(ErrorKind::kOutcomeUnknown, "Not all files in {} could be deleted; the log says why",
+           deletion.directory.ToString());
+    }
   };
   const bool remote = std::ranges::any_of(
       deletions_, [](const Deletion& deletion) { return !deletion.directory.IsLocal(); });

@@ -35,7 +35,8 @@ class Deletions {
   // Call after the change's rows are written.
   void SpareLocationsInUse(store::Transaction& txn);
 
-  // Only logs what goes wrong: the rows are gone already.
+  // The rows are gone already, so a failure is only logged. One for kContents is also thrown, as
+  // those files can still be read.
   void Run();
 
  private:

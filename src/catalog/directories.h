@@ -42,7 +42,7 @@ class Directories {
   [[nodiscard]] bool has_pending_work() const { return !pending_.empty(); }
   void DoPendingWork();
   void SpareLocationsInUse(store::Transaction& txn) { deletions_.SpareLocationsInUse(txn); }
-  // After a rollback, and after a commit. Both only log what goes wrong.
+  // After a rollback, and after a commit.
   void Undo(ErrorKind cause);
   void Finish();
 

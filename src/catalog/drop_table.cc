@@ -1,7 +1,9 @@
 #include "catalog/drop_table.h"
 
+#include "catalog/indexes.h"
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
+#include "catalog/materialized_views.h"
 #include "model/table_kind.h"
 #include "store/partition_writes.h"
 
@@ -9,6 +11,8 @@ namespace skep::catalog {
 
 void RemoveTable(Change& change, const store::StoredTable& stored, bool delete_data,
                  const Parameters& context) {
+  RemoveMaterialization(change, stored);
+  RemoveIndexesOn(change, stored, delete_data);
   const Table& table = stored.table;
   const std::optional<fs::Location> directory = LocationOf(table);
   const bool deletes = delete_data && directory && OwnsData(table);
@@ -27,9 +31,11 @@ void RemoveTable(Change& change, const store::StoredTable& stored, bool delete_d
 
 void RemoveTables(Change& change, const DatabaseName& database,
                   std::vector<store::TableEntry> tables, bool delete_data) {
-  // A materialized view would keep the tables that it reads from being dropped.
-  std::ranges::stable_partition(tables,
-                                [](const auto& entry) { return entry.type == kMaterializedView; });
+  // Materialized views go first, newest first, as they keep their sources from being dropped. The
+  // table of an index goes with the table that it indexes.
+  std::ranges::sort(tables, {}, [](const store::TableEntry& entry) {
+    return std::tuple(entry.type != kMaterializedView, entry.type == "INDEX_TABLE", -entry.id);
+  });
   for (const store::TableEntry& entry : tables) {
     const auto table =
         store::FindTable(change.txn, {database, entry.name}, store::Lock::kForUpdate);

@@ -1,6 +1,7 @@
 #include "catalog/table_reads.h"
 
 #include "catalog/lookup.h"
+#include "catalog/materialized_views.h"
 #include "catalog/statistics_reads.h"
 #include "filter/table_filter.h"
 #include "model/batches.h"
@@ -49,6 +50,7 @@ Table GetTable(const Session& session, const ObjectName& name,
                const std::optional<std::string>& statistics_engine) {
   return Read(session, [&](store::Transaction& txn) {
     store::StoredTable stored = RequireTable(txn, name);
+    AttachMaterialization(txn, stored.table);
     if (statistics_engine) {
       auto found =
           LoadStatistics(txn, {.table = name, .engine = *statistics_engine}, {{"", stored.id}});
@@ -74,7 +76,7 @@ std::vector<Table> GetTables(const Session& session, const DatabaseName& databas
     });
     std::vector<Table> tables;
     for (store::StoredTable& stored : store::FindTables(txn, database, std::move(candidates))) {
-      tables.push_back(std::move(stored.table));
+      AttachMaterialization(txn, tables.emplace_back(std::move(stored.table)));
     }
     if (tables.empty()) RequireDatabase(txn, database);
     return tables;

@@ -50,9 +50,8 @@ void WritePartitionBatch(Transaction& txn, const StoredTable& table,
     const StoredPartition* old = writes[i].old;
     const int64_t id = old == nullptr ? next_id++ : old->id;
     if (old == nullptr || PartitionRowDiffers(writes[i], storage[i])) {
-      rows.Add(id, table.id, storage[i].descriptor == 0 ? sql::Value() : storage[i].descriptor,
-               writes[i].name, partition.createTime, partition.lastAccessTime,
-               std::max<int64_t>(partition.writeId, 0));
+      rows.Add(id, table.id, IdOrNull(storage[i].descriptor), writes[i].name, partition.createTime,
+               partition.lastAccessTime, std::max<int64_t>(partition.writeId, 0));
     }
     parameters.push_back(
         {id, old == nullptr ? nullptr : &old->partition.parameters, &partition.parameters});

@@ -38,6 +38,9 @@ class Rows {
   sql::Values values_;
 };
 
+// Ids are zero where their column is null.
+inline sql::Value IdOrNull(int64_t id) { return id == 0 ? sql::Value() : id; }
+
 // Refuses text that `column` cannot hold.
 void CheckFits(const sql::ColumnInfo& column, const std::string& text);
 

@@ -32,10 +32,9 @@ class StorageWriter {
       AddSerde(ids.serde, now.serdeInfo, write.old_ids.serde == 0 ? nullptr : old);
     if (old == nullptr || DescriptorRowDiffers(write, ids)) {
       (old == nullptr ? new_descriptors_ : changed_descriptors_)
-          .Add(ids.descriptor, ids.serde == 0 ? sql::Value() : ids.serde, ids.columns,
-               OPTIONAL_FIELD(now, location), OPTIONAL_FIELD(now, inputFormat),
-               OPTIONAL_FIELD(now, outputFormat), now.compressed, now.numBuckets,
-               now.storedAsSubDirectories);
+          .Add(ids.descriptor, IdOrNull(ids.serde), ids.columns, OPTIONAL_FIELD(now, location),
+               OPTIONAL_FIELD(now, inputFormat), OPTIONAL_FIELD(now, outputFormat), now.compressed,
+               now.numBuckets, now.storedAsSubDirectories);
     }
     parameters_.push_back(
         {ids.descriptor, old == nullptr ? nullptr : &old->parameters, &now.parameters});

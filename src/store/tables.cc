@@ -6,6 +6,7 @@
 #include "model/batches.h"
 #include "model/fields.h"
 #include "model/table_kind.h"
+#include "store/constraints.h"
 #include "store/databases.h"
 #include "store/parameters.h"
 #include "store/principal_type.h"
@@ -198,8 +199,7 @@ bool LockTableParameter(Transaction& txn, int64_t table_id, const std::string& k
 
 void DeleteTable(Transaction& txn, const StoredTable& stored) {
   const sql::IdList id(&stored.id, 1);
-  DeleteRows(txn, {"KEY_CONSTRAINTS"}, "PARENT_TBL_ID", id);
-  DeleteRows(txn, {"KEY_CONSTRAINTS"}, "CHILD_TBL_ID", id);
+  DeleteConstraintsOf(txn, stored.id);
   DeleteRows(
       txn,
       {"TAB_COL_STATS", "TBL_PRIVS", "TBL_COL_PRIVS", "PARTITION_KEYS", "TABLE_PARAMS", "TBLS"},

@@ -39,6 +39,8 @@ Routes AllRoutes() {
   AddPartitionReadCalls(routes);
   AddPartitionWriteCalls(routes);
   AddStatisticsCalls(routes);
+  AddConstraintCalls(routes);
+  AddDerivedTableCalls(routes);
   AddFunctionCalls(routes);
   AddEventCalls(routes);
   AddLockCalls(routes);

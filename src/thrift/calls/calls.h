@@ -34,6 +34,8 @@ void AddTableWriteCalls(Routes& routes);
 void AddPartitionReadCalls(Routes& routes);
 void AddPartitionWriteCalls(Routes& routes);
 void AddStatisticsCalls(Routes& routes);
+void AddConstraintCalls(Routes& routes);
+void AddDerivedTableCalls(Routes& routes);
 void AddFunctionCalls(Routes& routes);
 void AddEventCalls(Routes& routes);
 void AddLockCalls(Routes& routes);

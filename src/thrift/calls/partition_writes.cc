@@ -1,6 +1,7 @@
 #include "catalog/add_partitions.h"
 #include "catalog/alter_partitions.h"
 #include "catalog/drop_partitions.h"
+#include "catalog/exchange_partitions.h"
 #include "catalog/partition_specs.h"
 #include "thrift/calls/calls.h"
 
@@ -13,7 +14,7 @@ using Partitions = const std::vector<Partition>&;
 std::vector<Partition> AddToOwnTable(const Session& s, Partitions partitions, Context context) {
   if (partitions.empty()) return {};
   const Partition& first = partitions[0];
-  if (!first.__isset.dbName && first.dbName.empty()) {
+  if (first.dbName.empty() || first.tableName.empty()) {
     Fail(ErrorKind::kRefused, "The database and table name must be set in the partition.");
   }
   return catalog::AddPartitions(s, ObjectName::Parse(first.dbName, first.tableName, first.catName),
@@ -101,6 +102,12 @@ DropPartitionsResult DropByRequest(const Session& s, const DropPartitionsRequest
   return result;
 }
 
+std::vector<Partition> Exchange(const Session& s, const Parameters& specification, Text source_db,
+                                Text source, Text target_db, Text target) {
+  return catalog::ExchangePartitions(s, specification, ObjectName::Parse(source_db, source),
+                                     ObjectName::Parse(target_db, target));
+}
+
 void AddAddingCalls(Routes& routes) {
   using Values = std::vector<std::string>;
   routes.On(idl::add_partition,
@@ -142,6 +149,12 @@ void AddAlteringCalls(Routes& routes) {
   });
   routes.On(idl::alter_partitions_with_environment_context, AlterInContext);
   routes.On(idl::alter_partitions_req, AlterPartitionsByRequest);
+
+  routes.On(idl::exchange_partitions, Exchange);
+  routes.On(idl::exchange_partition, [](const Session& s, const Parameters& specification,
+                                        Text source_db, Text source, Text target_db, Text target) {
+    return Exchange(s, specification, source_db, source, target_db, target).at(0);
+  });
 
   routes.On(idl::rename_partition,
             [](const Session& s, Text db, Text table, Texts values, const Partition& p) {

@@ -1,6 +1,7 @@
 #include "catalog/alter_table.h"
 #include "catalog/create_table.h"
 #include "catalog/drop_table.h"
+#include "catalog/truncate.h"
 #include "thrift/calls/calls.h"
 
 namespace skep::thrift {
@@ -66,6 +67,19 @@ void AddTableWriteCalls(Routes& routes) {
                                   {{"CASCADE", cascade ? "true" : "false"}});
             });
   routes.On(idl::alter_table_req, AlterByRequest);
+
+  routes.On(idl::truncate_table, [](const Session& s, Text db, Text name,
+                                    const std::optional<std::vector<std::string>>& partitions) {
+    TruncateTableRequest request;
+    request.dbName = db;
+    request.tableName = name;
+    ASSIGN_FIELD(request, partNames, partitions);
+    catalog::TruncateTable(s, request);
+  });
+  routes.On(idl::truncate_table_req, [](const Session& s, const TruncateTableRequest& r) {
+    catalog::TruncateTable(s, r);
+    return TruncateTableResponse();
+  });
 
   routes.On(idl::drop_table, [](const Session& s, Text db, Text name, bool delete_data) {
     catalog::DropTable(s, ObjectName::Parse(db, name), delete_data, {});

@@ -1,0 +1,111 @@
+#include "catalog/materialized_views.h"
+
+#include "catalog/lookup.h"
+#include "model/fields.h"
+#include "model/table_kind.h"
+#include "store/materializations.h"
+
+namespace skep::catalog {
+namespace {
+
+// Hive 4 sends the sources with counts, and Hive 3 only their names.
+void RecordMaterialization(Change& change, const ObjectName& view,
+                           const CreationMetadata& metadata) {
+  std::map<ObjectName, store::Materialization::Source> sources;
+  const std::string& catalog = view.database.catalog;
+  for (const std::string& name : metadata.tablesUsed) {
+    const size_t dot = name.find('.');
+    sources[ObjectName::Parse(name.substr(0, dot), name.substr(dot + 1), catalog)];
+  }
+  for (const SourceTable& source : metadata.sourceTables) {
+    if (!source.table) Fail(ErrorKind::kInvalidObject, "A source of the view has no table");
+    sources[ObjectName::Parse(source.table->dbName, source.table->tableName, catalog)] = {
+        0, source.insertedCount, source.updatedCount, source.deletedCount};
+  }
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  store::Materialization materialization = {OPTIONAL_FIELD(metadata, validTxnList),
+                                            now / std::chrono::milliseconds(1)};
+  for (auto& [name, source] : sources) {
+    const auto table = store::FindPartitionedTable(change.txn, name);
+    if (!table || name == view) {
+      Fail(ErrorKind::kInvalidObject,
+           "The view cannot be built from {}: there is no such other table",
+           Excerpt(name.Qualified()));
+    }
+    source.table_id = table->id;
+    materialization.sources.push_back(source);
+  }
+  store::InsertMaterialization(change.txn, view, materialization);
+}
+
+}  // namespace
+
+void UpdateMaterialization(const Session& session, const ObjectName& view,
+                           const CreationMetadata& metadata) {
+  Mutate(session, [&](Change& change) {
+    const Table table = RequireTable(change.txn, view, store::Lock::kForUpdate).table;
+    if (table.tableType != kMaterializedView) {
+      Fail(ErrorKind::kInvalidOperation, "{} is no materialized view", view.Qualified());
+    }
+    store::DeleteMaterialization(change.txn, view);
+    RecordMaterialization(change, view, metadata);
+  });
+}
+
+std::vector<Table> GetRewritingViews(const Session& session, const DatabaseName& database) {
+  return Read(session, [&](store::Transaction& txn) {
+    std::vector<Table> views;
+    for (const ObjectName& name : store::ListRewritingViews(txn, database.catalog)) {
+      if (!database.name.empty() && name.database != database) continue;
+      AttachMaterialization(txn, views.emplace_back(RequireTable(txn, name).table));
+    }
+    return views;
+  });
+}
+
+void StoreMaterialization(Change& change, const Table& view) {
+  if (view.tableType == kMaterializedView && view.__isset.creationMetadata) {
+    RecordMaterialization(change, NameOf(view), view.creationMetadata);
+  }
+}
+
+void AttachMaterialization(store::Transaction& txn, Table& view) {
+  if (view.tableType != kMaterializedView) return;
+  const auto found = store::FindMaterialization(txn, NameOf(view));
+  if (!found) return;
+  CreationMetadata metadata;
+  metadata.catName = view.catName;
+  metadata.dbName = view.dbName;
+  metadata.tblName = view.tableName;
+  ASSIGN_FIELD(metadata, validTxnList, found->valid_transactions);
+  metadata.__set_materializationTime(found->time_ms);
+  metadata.__isset.sourceTables = true;
+  for (const store::Materialization::Source& source : found->sources) {
+    metadata.tablesUsed.insert(source.name.Qualified());
+    SourceTable& described = metadata.sourceTables.emplace_back();
+    described.table = std::make_shared<Table>(RequireTable(txn, source.name).table);
+    described.insertedCount = source.inserted;
+    described.updatedCount = source.updated;
+    described.deletedCount = source.deleted;
+  }
+  ASSIGN_FIELD(view, creationMetadata, std::move(metadata));
+}
+
+void RenameMaterialization(Change& change, const Table& view, const ObjectName& new_name) {
+  if (view.tableType != kMaterializedView) return;
+  if (const auto found = store::FindMaterialization(change.txn, NameOf(view))) {
+    store::DeleteMaterialization(change.txn, NameOf(view));
+    store::InsertMaterialization(change.txn, new_name, *found);
+  }
+}
+
+void RemoveMaterialization(Change& change, const store::StoredTable& stored) {
+  store::DeleteMaterialization(change.txn, NameOf(stored.table));
+  if (const auto views = store::ViewsBuiltFrom(change.txn, stored.id); !views.empty()) {
+    Fail(ErrorKind::kRefused,
+         "Cannot drop table as it is used in the following materialized views [{}]",
+         Join(views, ", "));
+  }
+}
+
+}  // namespace skep::catalog

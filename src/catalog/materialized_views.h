@@ -1,0 +1,24 @@
+// A materialized view is a table, plus a record of what it was built from. Engines build it.
+#pragma once
+
+#include "catalog/change.h"
+#include "store/tables.h"
+
+namespace skep::catalog {
+
+// Records a rebuild.
+void UpdateMaterialization(const Session& session, const ObjectName& view,
+                           const CreationMetadata& metadata);
+
+// The views that queries may be rewritten to use. An empty database name stands for the catalog.
+std::vector<Table> GetRewritingViews(const Session& session, const DatabaseName& database);
+
+// The rest are steps of other operations, and do nothing for other kinds of table.
+void StoreMaterialization(Change& change, const Table& view);
+void AttachMaterialization(store::Transaction& txn, Table& view);
+void RenameMaterialization(Change& change, const Table& view, const ObjectName& new_name);
+
+// A step in dropping any table. Refuses if a view was built from it.
+void RemoveMaterialization(Change& change, const store::StoredTable& table);
+
+}  // namespace skep::catalog
