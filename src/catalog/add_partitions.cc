@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "catalog/fast_statistics.h"
+#include "catalog/grant_writes.h"
 #include "catalog/locations.h"
 #include "catalog/statistics_writes.h"
 #include "catalog/validation.h"
@@ -100,6 +101,7 @@ std::vector<Partition> AddToTable(Change& change, const store::StoredTable& stor
   }
   if (change.directories.has_pending_work()) return added;
   store::InsertPartitions(change.txn, stored, writes);
+  InheritTableGrants(change.txn, stored, writes);
   for (const auto batch : Batches(added, kPartitionsPerEvent)) {
     change.Emit([&] { return events::PartitionsAdded(table, batch); });
   }

@@ -2,6 +2,7 @@
 
 #include "catalog/constraints.h"
 #include "catalog/fast_statistics.h"
+#include "catalog/grant_writes.h"
 #include "catalog/locations.h"
 #include "catalog/materialized_views.h"
 #include "catalog/statistics_writes.h"
@@ -55,6 +56,7 @@ store::StoredTable AddTable(Change& change, const Table& requested, const Parame
   table.__isset.colStats = false;
   store::StoredTable stored = store::InsertTable(change.txn, database.id, std::move(table));
   StoreMaterialization(change, stored.table);
+  StoreGrantsOfNewTable(change.txn, stored.id, requested.privileges);
   change.Emit([&] { return events::TableCreated(stored.table); });
   if (requested.__isset.colStats) StoreTableStatistics(change, stored, requested.colStats, false);
   return stored;

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "catalog/grant_reads.h"
 #include "catalog/lookup.h"
 #include "catalog/statistics_reads.h"
 #include "filter/pattern.h"
@@ -99,6 +100,7 @@ void StreamPartitions(const Session& session, const PartitionQuery& query,
     store::LoadPartitions(txn, table.name, ids, [&](std::vector<store::StoredPartition>& batch) {
       FilterParameters(query, batch);
       AttachStatistics(txn, query, batch);
+      if (query.privileges_of) AttachPrivileges(txn, table.id, *query.privileges_of, batch);
       for (store::StoredPartition& stored : batch) {
         if (!query.without_columns && stored.columns != source) {
           source = stored.columns;
@@ -121,10 +123,13 @@ std::vector<Partition> GetPartitions(const Session& session, const PartitionQuer
 }
 
 Partition GetPartition(const Session& session, const ObjectName& name,
-                       const PartitionAddress& address) {
+                       const PartitionAddress& address,
+                       const std::optional<Grantee>& privileges_of) {
   return Read(session, [&](store::Transaction& txn) {
     const store::PartitionedTable table = RequirePartitionedTable(txn, name);
-    return RequirePartition(txn, table, ValuesAt(address, table.keys)).WithColumns();
+    store::StoredPartition stored = RequirePartition(txn, table, ValuesAt(address, table.keys));
+    if (privileges_of) AttachPrivileges(txn, table.id, *privileges_of, {&stored, 1});
+    return stored.WithColumns();
   });
 }
 

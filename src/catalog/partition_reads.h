@@ -2,6 +2,7 @@
 
 #include <idl/partition_requests_types.h>
 
+#include "catalog/grantee.h"
 #include "catalog/partition_selection.h"
 #include "catalog/session.h"
 
@@ -16,6 +17,7 @@ struct PartitionQuery {
   std::string included_parameters;  // SQL LIKE patterns on the key; empty for no restriction.
   std::string excluded_parameters;
   std::optional<std::string> statistics_engine;
+  std::optional<Grantee> privileges_of;
 };
 
 // Calls `on_count` once and then `on_partition` for each, in order of name, from one snapshot.
@@ -27,7 +29,8 @@ void StreamPartitions(const Session& session, const PartitionQuery& query,
 std::vector<Partition> GetPartitions(const Session& session, const PartitionQuery& query);
 
 Partition GetPartition(const Session& session, const ObjectName& table,
-                       const PartitionAddress& address);
+                       const PartitionAddress& address,
+                       const std::optional<Grantee>& privileges_of = {});
 
 // Sorted.
 std::vector<std::string> ListPartitionNames(const Session& session, const ObjectName& table,

@@ -6,6 +6,7 @@
 #include "catalog/change.h"
 #include "catalog/locks.h"
 #include "catalog/notifications.h"
+#include "catalog/roles.h"
 #include "model/clock.h"
 #include "store/catalogs.h"
 #include "store/databases.h"
@@ -45,6 +46,7 @@ void Initialize(const Session& session) {
     if (!store::FindDatabase(txn, default_database)) {
       store::InsertDatabase(txn, MakeDefaultDatabase(warehouse));
     }
+    AddBuiltInRoles(txn);
     if (!store::FindProperty(txn, kIdProperty)) {
       store::InsertProperty(txn, kIdProperty, to_string(boost::uuids::random_generator()()));
     }

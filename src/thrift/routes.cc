@@ -42,6 +42,7 @@ Routes AllRoutes() {
   AddConstraintCalls(routes);
   AddDerivedTableCalls(routes);
   AddFunctionCalls(routes);
+  AddPrivilegeCalls(routes);
   AddEventCalls(routes);
   AddLockCalls(routes);
   return routes;

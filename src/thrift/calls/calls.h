@@ -37,6 +37,7 @@ void AddStatisticsCalls(Routes& routes);
 void AddConstraintCalls(Routes& routes);
 void AddDerivedTableCalls(Routes& routes);
 void AddFunctionCalls(Routes& routes);
+void AddPrivilegeCalls(Routes& routes);
 void AddEventCalls(Routes& routes);
 void AddLockCalls(Routes& routes);
 

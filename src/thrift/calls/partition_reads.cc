@@ -7,6 +7,12 @@ namespace {
 
 using catalog::ByNames;
 using catalog::ByPartialValues;
+using OptionalTexts = const std::optional<std::vector<std::string>>&;
+
+// Lists of partitions carry privileges only if both the user and the groups are given.
+std::optional<catalog::Grantee> GranteeOf(OptionalText user, OptionalTexts groups) {
+  return user && groups ? std::optional(catalog::Grantee{user, *groups}) : std::nullopt;
+}
 
 // Hive 2 and 3 give this call's exceptions different ids, so a missing table is no error here.
 std::vector<std::string> AllNames(const Session& s, const ObjectName& table, int64_t limit) {
@@ -56,10 +62,11 @@ GetPartitionsResponse WithSpecs(const Session& s, const GetPartitionsRequest& r)
 
 void AddSinglePartitionCalls(Routes& routes) {
   routes.On(idl::get_partition, ByValues);
-  routes.On(idl::get_partition_with_auth,
-            [](const Session& s, Text db, Text table, Texts values, Text, Texts) {
-              return ByValues(s, db, table, values);
-            });
+  routes.On(idl::get_partition_with_auth, [](const Session& s, Text db, Text table, Texts values,
+                                             OptionalText user, Texts groups) {
+    return catalog::GetPartition(s, ObjectName::Parse(db, table), values,
+                                 catalog::Grantee{user, groups});
+  });
   routes.On(idl::get_partition_by_name, [](const Session& s, Text db, Text table, Text name) {
     return catalog::GetPartition(s, ObjectName::Parse(db, table), name);
   });
@@ -71,22 +78,31 @@ void AddSinglePartitionCalls(Routes& routes) {
 void AddPartitionListCalls(Routes& routes) {
   routes.On(idl::get_partitions, All);
   routes.On(idl::get_partitions_with_auth, [](const Session& s, Text db, Text table, int16_t limit,
-                                              Text, Texts) { return All(s, db, table, limit); });
+                                              OptionalText user, OptionalTexts groups) {
+    return StreamList(s, {.table = ObjectName::Parse(db, table),
+                          .selection = {.limit = limit},
+                          .privileges_of = GranteeOf(user, groups)});
+  });
   routes.On(idl::get_partitions_req, [](const Session& s, const PartitionsRequest& r) {
     return StreamResponse(s, TrimmedQuery(r, TableOf(r), {.limit = r.maxParts}));
   });
 
   routes.On(idl::get_partitions_ps, Partial);
   routes.On(idl::get_partitions_ps_with_auth,
-            [](const Session& s, Text db, Text table, Texts values, int16_t limit, Text, Texts) {
-              return Partial(s, db, table, values, limit);
+            [](const Session& s, Text db, Text table, Texts values, int16_t limit,
+               OptionalText user, OptionalTexts groups) {
+              return StreamList(s, {.table = ObjectName::Parse(db, table),
+                                    .selection = {ByPartialValues{values}, limit},
+                                    .privileges_of = GranteeOf(user, groups)});
             });
-  routes.On(idl::get_partitions_ps_with_auth_req,
-            [](const Session& s, const GetPartitionsPsWithAuthRequest& r) {
-              catalog::PartitionSelection selection = {ByPartialValues{r.partVals}, r.maxParts};
-              if (r.__isset.partNames) selection.by = ByNames{r.partNames};
-              return StreamResponse(s, TrimmedQuery(r, TableOf(r), std::move(selection)));
-            });
+  routes.On(idl::get_partitions_ps_with_auth_req, [](const Session& s,
+                                                     const GetPartitionsPsWithAuthRequest& r) {
+    catalog::PartitionSelection selection = {ByPartialValues{r.partVals}, r.maxParts};
+    if (r.__isset.partNames) selection.by = ByNames{r.partNames};
+    auto query = TrimmedQuery(r, TableOf(r), std::move(selection));
+    query.privileges_of = GranteeOf(OPTIONAL_FIELD(r, userName), OPTIONAL_FIELD(r, groupNames));
+    return StreamResponse(s, std::move(query));
+  });
 
   routes.On(idl::get_partitions_by_names,
             [](const Session& s, Text db, Text table, std::vector<std::string> names) {

@@ -1,0 +1,101 @@
+#include "catalog/grant_reads.h"
+
+#include "catalog/grant_target.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::GrantLevel;
+
+std::vector<store::StoredGrant> GrantsOn(store::Transaction& txn, const HiveObjectRef& object,
+                                         const std::optional<Principal>& principal) {
+  const auto target = FindGrantTarget(txn, object);
+  if (!target) return {};
+  store::GrantFilter filter = {.objects = sql::IdList(&target->object_id, 1),
+                               .principal = principal};
+  if (object.__isset.columnName) filter.column = NormalizeName(object.columnName);
+  return store::ListGrants(txn, target->level, filter);
+}
+
+// A set with an empty list for each principal that counts for the grantee.
+PrincipalPrivilegeSet BlankPrivilegeSet(store::Transaction& txn, const Grantee& grantee) {
+  PrincipalPrivilegeSet set;
+  std::vector<Principal> members;
+  if (grantee.user) {
+    set.userPrivileges[*grantee.user];
+    members.push_back({*grantee.user, PrincipalType::USER});
+  }
+  for (const std::string& group : grantee.groups) {
+    set.groupPrivileges[group];
+    members.push_back({group, PrincipalType::GROUP});
+  }
+  for (const std::string& role : AllRolesOf(txn, members)) set.rolePrivileges[role];
+  return set;
+}
+
+// Ignores a grant to a principal that the set does not list.
+void AddToPrivilegeSet(PrincipalPrivilegeSet& set, const HiveObjectPrivilege& grant) {
+  auto* by_name = &set.userPrivileges;
+  if (grant.principalType == PrincipalType::GROUP) by_name = &set.groupPrivileges;
+  if (grant.principalType == PrincipalType::ROLE) by_name = &set.rolePrivileges;
+  const auto entry = by_name->find(grant.principalName);
+  if (entry != by_name->end()) entry->second.push_back(grant.grantInfo);
+}
+
+}  // namespace
+
+std::vector<HiveObjectPrivilege> ListPrivileges(const Session& session,
+                                                const std::optional<Principal>& principal,
+                                                const HiveObjectRef& object) {
+  return Read(session, [&](store::Transaction& txn) {
+    std::vector<HiveObjectPrivilege> grants;
+    const auto add = [&](std::vector<store::StoredGrant> found) {
+      for (store::StoredGrant& stored : found) grants.push_back(std::move(stored.grant));
+    };
+    if (!object.__isset.objectType) {
+      for (const GrantLevel level : store::kGrantLevels) {
+        add(store::ListGrants(txn, level, {.principal = principal}));
+      }
+    } else if (!object.__isset.dbName) {
+      add(store::ListGrants(txn, GrantLevelOf(object), {.principal = principal}));
+    } else {
+      add(GrantsOn(txn, object, principal));
+    }
+    return grants;
+  });
+}
+
+PrincipalPrivilegeSet GetPrivilegeSet(const Session& session, const HiveObjectRef& object,
+                                      const Grantee& grantee) {
+  return Read(session, [&](store::Transaction& txn) {
+    PrincipalPrivilegeSet set = BlankPrivilegeSet(txn, grantee);
+    for (const store::StoredGrant& stored : GrantsOn(txn, object, std::nullopt)) {
+      AddToPrivilegeSet(set, stored.grant);
+    }
+    // Hive's global set leaves out roles, and principals without grants.
+    if (object.objectType == HiveObjectType::GLOBAL) {
+      set.rolePrivileges.clear();
+      for (auto* by_name : {&set.userPrivileges, &set.groupPrivileges}) {
+        std::erase_if(*by_name, [](const auto& entry) { return entry.second.empty(); });
+      }
+    }
+    return set;
+  });
+}
+
+void AttachPrivileges(store::Transaction& txn, int64_t table_id, const Grantee& grantee,
+                      std::span<store::StoredPartition> partitions) {
+  if (!store::HasPartitionLevelGrants(txn, table_id)) return;
+  const PrincipalPrivilegeSet blank = BlankPrivilegeSet(txn, grantee);
+  std::vector<int64_t> ids;
+  std::map<int64_t, PrincipalPrivilegeSet*> sets;
+  for (store::StoredPartition& stored : partitions) {
+    stored.partition.__set_privileges(blank);
+    sets[ids.emplace_back(stored.id)] = &stored.partition.privileges;
+  }
+  for (const auto& stored : store::ListGrants(txn, GrantLevel::kPartition, {.objects = ids})) {
+    AddToPrivilegeSet(*sets.at(stored.object_id), stored.grant);
+  }
+}
+
+}  // namespace skep::catalog
