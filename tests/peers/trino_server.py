@@ -1,4 +1,7 @@
-"""A one-node Trino 434 whose catalogs `hive`, `iceberg` and `delta` share one metastore."""
+"""A one-node Trino 434 whose catalogs `hive`, `iceberg` and `delta` share one metastore.
+
+The catalog `secured` is `hive` again, but enforces the metastore's roles and grants.
+"""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -33,11 +36,14 @@ class Trino:
         command += [f"-Djava.io.tmpdir={folder}", "-Dconfig=config.properties"]
         self._process = Process([*command, "io.trino.server.TrinoServer"], self._log, cwd=folder)
 
-    def sql(self, statement: str) -> list[tuple]:
+    def sql(self, statement: str, user: str = "tester", role: str | None = None) -> list[tuple]:
+        """`role` is the one that the user takes on in `secured`."""
         if not self._is_ready:
             self._process.wait_until(self._has_started, timeout=280)
             self._is_ready = True
-        connection = trino.dbapi.connect(LOOPBACK, self.port, user="tester", timezone="UTC")
+        connection = trino.dbapi.connect(
+            LOOPBACK, self.port, user=user, roles=role and {"secured": role}, timezone="UTC"
+        )
         with closing(connection):
             return [tuple(row) for row in connection.cursor().execute(statement).fetchall()]
 
@@ -67,6 +73,11 @@ class Trino:
                 "connector.name": "hive",
                 "hive.security": "allow-all",
                 "hive.hive-views.enabled": "true",
+                "hive.temporary-staging-directory-path": self._folder / "staging",
+            },
+            "secured": {
+                "connector.name": "hive",
+                "hive.security": "sql-standard",
                 "hive.temporary-staging-directory-path": self._folder / "staging",
             },
             "iceberg": {"connector.name": "iceberg"},
