@@ -137,6 +137,7 @@ std::string HttpReply::Header(const std::string& name) const {
 
 HttpReply HttpClient::Send(const HttpRequest& request) {
   Handle handle = TakeHandle();
+  if (!certificates_.empty()) curl_easy_setopt(handle.get(), CURLOPT_CAINFO, certificates_.c_str());
   HttpReply reply = Transfer(handle.get(), request, timeout_).Run();
   KeepHandle(std::move(handle));
   return reply;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fs/environment.h"
 #include "fs/http_url.h"
 #include "fs/remote_failure.h"
 
@@ -51,7 +52,9 @@ class NoHttpReply : public RemoteFailure {
 class HttpClient {
  public:
   // `timeout` bounds connecting, and any stretch in which no byte moves.
-  explicit HttpClient(std::chrono::seconds timeout) : timeout_(timeout) {}
+  // The variable SSL_CERT_FILE may name certificates to trust.
+  HttpClient(std::chrono::seconds timeout, const Environment& environment)
+      : timeout_(timeout), certificates_(environment.Get("SSL_CERT_FILE")) {}
 
   HttpReply Send(const HttpRequest& request);
 
@@ -62,6 +65,7 @@ class HttpClient {
   void KeepHandle(Handle handle);
 
   const std::chrono::seconds timeout_;
+  const std::string certificates_;
   std::mutex mutex_;
   std::vector<Handle> idle_;  // Each holds its own open connections.
 };

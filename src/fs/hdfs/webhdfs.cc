@@ -50,7 +50,7 @@ WebHdfs::WebHdfs(const RemoteSettings& settings, NameNodes name_nodes)
     : name_nodes_(std::move(name_nodes)),
       user_(HdfsUser(settings)),
       backoff_(settings.attempts, settings.first_pause),
-      http_(settings.timeout) {}
+      http_(settings.timeout, settings.environment) {}
 
 WebHdfsReply WebHdfs::Send(const Location& location, const WebHdfsRequest& request) {
   const std::string& authority = location.authority();

@@ -42,7 +42,7 @@ S3Connection::S3Connection(const RemoteSettings& settings)
     : settings_(settings),
       endpoint_(settings),
       credentials_([this] { return FetchAwsCredentials(settings_, endpoint_.default_region()); }),
-      http_(settings.timeout) {
+      http_(settings.timeout, settings.environment) {
   if (settings.s3.access_key.empty() != settings.s3.secret_key.empty()) {
     Fail(ErrorKind::kRefused, "The S3 access key and secret key must be set together");
   }

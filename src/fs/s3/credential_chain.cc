@@ -164,7 +164,7 @@ class CredentialChain {
     const HttpUrl service = HttpUrl::ParseBase(
         environment_.Get("AWS_EC2_METADATA_SERVICE_ENDPOINT", "http://169.254.169.254"),
         "The instance metadata endpoint");
-    HttpClient http(kInstanceTimeout);
+    HttpClient http(kInstanceTimeout, environment_);
     const auto ask = [&](const char* method, const std::string& path, const HttpFields& headers) {
       return http.Send({.method = method,
                         .url = {service.scheme, service.authority, service.target + path},
@@ -191,7 +191,7 @@ class CredentialChain {
 
   [[nodiscard]] HttpReply Ask(HttpRequest request) const {
     request.max_bytes = kMaxCredentialBytes;
-    HttpClient http(settings_.timeout);
+    HttpClient http(settings_.timeout, environment_);
     for (Backoff backoff(settings_.attempts, settings_.first_pause);;) {
       HttpReply reply = http.Send(request);
       if ((reply.status < 500 && reply.status != 429) || !backoff.PauseForRetry()) return reply;
