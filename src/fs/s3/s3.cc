@@ -1,11 +1,8 @@
 #include "fs/s3/s3.h"
 
-#include <algorithm>
-#include <atomic>
-#include <future>
-
 #include "fs/remote_files.h"
 #include "fs/s3/bucket.h"
+#include "model/parallel.h"
 #include "observe/log.h"
 
 namespace skep::fs {
@@ -24,23 +21,6 @@ std::vector<std::string> KeysOf(const std::vector<S3Object>& objects) {
   std::vector<std::string> keys;
   for (const S3Object& object : objects) keys.push_back(object.key);
   return keys;
-}
-
-// Calls `work` with each index below `count`. After a failure no more are started, and it is
-// thrown once the others have ended.
-void InParallel(size_t count, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  const auto take_turns = [&] {
-    try {
-      for (size_t index = next++; index < count; index = next++) work(index);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> workers(std::min(count, kParallelCopies));
-  for (auto& worker : workers) worker = std::async(std::launch::async, take_turns);
-  for (auto& worker : workers) worker.get();
 }
 
 // For tidying up, whose failure must not change the outcome of the call.
@@ -183,7 +163,7 @@ class S3FileSystem : public FileSystem {
     const S3Bucket bucket = BucketOf(from);
     std::vector<std::string> begun(objects.size());
     try {
-      InParallel(objects.size(), [&](size_t index) {
+      ForEachInParallel(objects.size(), kParallelCopies, [&](size_t index) {
         const S3Object& object = objects[index];
         const std::string& key = begun[index] = KeyOf(to) + object.key.substr(KeyOf(from).size());
         if (key.ends_with('/') && object.info.size == 0) return bucket.PutMarker(key);
