@@ -91,7 +91,8 @@ int Serve(const Options& options) {
   const uint16_t thrift_port = thrift_listener.port();
   const uint16_t http_port = http_listener.port();
 
-  const fs::FileSystems files;
+  fs::FileSystems files;
+  fs::AddRemoteFileSystems(files, settings.remote);
   const std::unique_ptr<store::Store> store = OpenStore(settings);
   catalog::Service service{*store, files, settings.catalog};
   const catalog::Session own_session{.service = service, .user = "skep"};

@@ -23,6 +23,22 @@ fs::Location ParseWarehouse(const std::string& text) {
       fs::Location::HasScheme(text) ? text : std::filesystem::absolute(text).native());
 }
 
+fs::RemoteSettings RemoteSettingsFrom(const Options& options) {
+  fs::RemoteSettings settings{
+      .s3 = {.endpoint = options.Text("s3-endpoint"),
+             .region = options.Text("s3-region"),
+             .access_key = options.Text("s3-access-key"),
+             .secret_key = options.Text("s3-secret-key")},
+      .hdfs = {.conf_dir = options.Text("hadoop-conf-dir"),
+               .webhdfs = options.List("webhdfs"),
+               .user = options.Text("hdfs-user")},
+      .environment = fs::Environment::OfProcess(),
+      .timeout = std::chrono::seconds(options.Integer("file-timeout", 1, 24 * int64_t{3600}))};
+  if (!options.Text("s3-path-style").empty())
+    settings.s3.path_style = options.Switch("s3-path-style");
+  return settings;
+}
+
 }  // namespace
 
 std::vector<Option> ServeOptions() {
@@ -42,6 +58,16 @@ std::vector<Option> ServeOptions() {
       {"idle-timeout", "SECONDS", "86400", "Closes a silent Thrift connection; 0 never does"},
       {"lock-timeout", "SECONDS", "300", "Ends a lock or transaction that has no heartbeat"},
       {"event-retention", "SECONDS", "86400", "How long events are kept; 0 logs none"},
+      {"s3-endpoint", "URL", "", "An S3 server other than AWS's"},
+      {"s3-region", "NAME", "", "By default AWS_REGION, the AWS profile's, or us-east-1"},
+      {"s3-path-style", "true|false", "", "Puts the bucket in the path; on with --s3-endpoint"},
+      {"s3-access-key", "KEY", "", "By default, credentials come from AWS's usual sources"},
+      {"s3-secret-key", "SECRET", "", "Safer in the environment or the file than as a flag"},
+      {"hadoop-conf-dir", "DIR", "", "Holds hdfs-site.xml; by default HADOOP_CONF_DIR"},
+      {"webhdfs", "AUTHORITY=URL[,URL]", "", "The NameNodes that serve hdfs://AUTHORITY",
+       Option::Form::kRepeatable},
+      {"hdfs-user", "NAME", "", "Whom to act as on HDFS; by default HADOOP_USER_NAME or USER"},
+      {"file-timeout", "SECONDS", "30", "Gives up on a silent S3 or HDFS server"},
       {"log-level", "debug|info|warn|error", "info", "The least that is logged"},
   };
 }
@@ -56,6 +82,7 @@ ServeSettings ServeSettings::From(const Options& options) {
   settings.catalog.warehouse = Parsed(options, "warehouse", ParseWarehouse);
   settings.catalog.lock_timeout = seconds("lock-timeout", 1);
   settings.catalog.event_retention = seconds("event-retention", 0);
+  settings.remote = RemoteSettingsFrom(options);
   settings.thrift.format.framed = options.Choice("thrift-transport", {"buffered", "framed"}) == 1;
   settings.thrift.format.compact = options.Choice("thrift-protocol", {"binary", "compact"}) == 1;
   settings.thrift.max_message_bytes = options.Integer("max-message-size", 1024, INT32_MAX);

@@ -2,6 +2,7 @@
 
 #include "catalog/session.h"
 #include "cli/options.h"
+#include "fs/remote.h"
 #include "observe/log.h"
 #include "sql/url.h"
 #include "thrift/front.h"
@@ -15,6 +16,7 @@ struct ServeSettings {
   sql::Url database;
   size_t pool_size = 0;
   catalog::Settings catalog;
+  fs::RemoteSettings remote;
   thrift::Settings thrift;
   std::string bind;
   uint16_t thrift_port = 0;
