@@ -5,13 +5,18 @@ Skep runs on SQLite here, unless ENGINES_DATABASE is `postgresql` or `mysql`.
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from pyiceberg.catalog.hive import HiveCatalog
 
 from engines.stored import StoredSchema
+from peers.hdfs_cluster import HdfsCluster
+from peers.s3_server import S3Server
 from peers.spark import Spark
+from peers.storage import Storage
 from peers.trino_server import Trino
 from support.server import Skep
 
@@ -62,3 +67,39 @@ def db(unused_schema, pyiceberg) -> StoredSchema:
     """An empty schema in its default directory."""
     pyiceberg.create_namespace(unused_schema.name)
     return unused_schema
+
+
+@pytest.fixture(scope="session")
+def storage_server(tmp_path_factory) -> Iterator[Callable[[str], Storage]]:
+    """storage_server(kind): the shared `s3` or `hdfs`, started on first use."""
+    with ExitStack() as cleanup:
+
+        @cache
+        def server_of(kind: str) -> Storage:
+            server = {"s3": S3Server, "hdfs": HdfsCluster}[kind](tmp_path_factory.mktemp(kind))
+            cleanup.callback(server.stop)
+            return server
+
+        yield server_of
+
+
+@pytest.fixture(scope="module", params=["s3", "hdfs"])
+def storage(storage_server, request) -> Storage:
+    """Runs a test once on each remote file system."""
+    return storage_server(request.param)
+
+
+@pytest.fixture(scope="module")
+def remote_metastore(storage, new_database, tmp_path_factory) -> Iterator[Skep]:
+    """A server whose warehouse is /warehouse on `storage`."""
+    database = new_database(os.environ.get("ENGINES_DATABASE", "sqlite"))
+    options = {"warehouse": f"{storage.root}/warehouse", "env": storage.skep_settings}
+    server = Skep(database, tmp_path_factory.mktemp("skep"), **options)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def remote_spark(spark_jvm, remote_metastore, storage) -> Spark:
+    spark_jvm.attach(remote_metastore, storage.hadoop_settings)
+    return spark_jvm

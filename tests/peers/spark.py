@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from pyspark import SparkConf, SparkContext
@@ -10,6 +11,7 @@ from pyspark.sql import SparkSession
 
 from peers.jvm import LIGHT_FLAGS, LOG4J_FLAG, java_home
 from peers.packages import maven_artifacts, spark_jars
+from peers.s3_server import s3a_jars
 from support.processes import LOOPBACK
 from support.server import location_of
 
@@ -27,18 +29,22 @@ class Spark:
         self._metastore = None
         self._session: SparkSession | None = None
         os.environ.update(
+            AWS_EC2_METADATA_DISABLED="true",
             JAVA_HOME=str(java_home()),
             PYSPARK_PYTHON=sys.executable,
             SPARK_HOME=str(spark_jars().parent),
             SPARK_LOCAL_IP=LOOPBACK,
         )
 
-    def attach(self, metastore) -> None:
+    def attach(self, metastore, hadoop_settings: Mapping[str, str] | None = None) -> None:
         """Spark fixes its metastore when a context starts, so another one needs a new context."""
         if metastore is self._metastore:
             return
         self._detach()
-        builder = SparkSession.builder.config(conf=self._settings(metastore)).enableHiveSupport()
+        settings = self._settings(metastore)
+        for name, value in (hadoop_settings or {}).items():
+            settings.set(f"spark.hadoop.{name}", value)
+        builder = SparkSession.builder.config(conf=settings).enableHiveSupport()
         with contextlib.chdir(self._folder):  # The JVM scatters files where it was launched.
             self._session = builder.getOrCreate()
         self._metastore = metastore
@@ -82,7 +88,7 @@ class Spark:
             "spark.driver.host": LOOPBACK,
             "spark.driver.bindAddress": LOOPBACK,
             "spark.driver.memory": "1g",
-            "spark.driver.extraClassPath": str(iceberg / "*"),
+            "spark.driver.extraClassPath": f"{iceberg}/*{os.pathsep}{s3a_jars()}/*",
             "spark.driver.extraJavaOptions": " ".join([*LIGHT_FLAGS, LOG4J_FLAG]),
             "spark.local.dir": str(self._folder),
             "spark.hadoop.hive.exec.scratchdir": str(self._folder / "scratch"),

@@ -1,0 +1,135 @@
+"""A warehouse on a real S3 server and on a real HDFS, through Thrift and through Spark."""
+
+import json
+from collections.abc import Iterator
+
+import pytest
+
+from contract.scratch import Scratch
+from peers.hdfs_cluster import USER
+from support import objects
+from support.client import connect
+from support.processes import run
+from support.server import skep_binary, skep_environment
+
+on_s3 = pytest.mark.parametrize("storage", ["s3"], indirect=True)
+on_hdfs = pytest.mark.parametrize("storage", ["hdfs"], indirect=True)
+
+
+@pytest.fixture
+def db(remote_metastore) -> Iterator[Scratch]:
+    with connect(remote_metastore.port) as client, Scratch(client) as scratch:
+        yield scratch
+
+
+@pytest.fixture
+def home(db) -> str:
+    """The path of the database's directory."""
+    return f"/warehouse/{db.name}.db"
+
+
+def test_file_system_contract(storage, tmp_path):
+    root = f"{storage.root}/contract"
+    report = tmp_path / "report.json"
+    command = [skep_binary().with_name("skep_unit_tests"), "--gtest_filter=FileSystemContract.*"]
+    settings = skep_environment() | storage.skep_settings | {"SKEP_CONTRACT_ROOT": root}
+    run([*command, f"--gtest_output=json:{report}"], env=settings)
+    (suite,) = json.loads(report.read_text())["testsuites"]
+    assert {case["root"].rsplit("/", 1)[0] for case in suite["testsuite"]} == {root}
+
+
+def test_partitions_are_made_counted_moved_and_dropped(db, storage, home):
+    table = db.create(keys=["city string", "n int"])
+    assert table.sd.location == f"{storage.root}{home}/t"
+    filled, empty = "city=北京 a+b%3D%25/n=1", "city=x/n=2"
+    storage.write(f"{home}/t/{filled}/data", b"12345")
+    storage.write(f"{home}/t/{filled}/_SUCCESS", b"hidden")
+    db.add(table, ["北京 a+b=%", "1"], ["x", "2"])
+    counted = db.partition("北京 a+b=%", "1").parameters
+    assert (counted["numFiles"], counted["totalSize"]) == ("1", "5")
+    tree = storage.tree(f"{home}/t")
+    assert tree.keys() >= {filled, empty}
+
+    db.alter(objects.changed(db.get(), tableName="u"), "t")
+    assert db.partition("x", "2", table="u").sd.location == f"{storage.root}{home}/u/{empty}"
+    assert (storage.tree(f"{home}/t"), storage.tree(f"{home}/u")) == ({}, tree)
+
+    db.client.drop_partition(db.name, "u", ["北京 a+b=%", "1"], True)
+    assert storage.tree(f"{home}/u").keys() == {"city=x", empty}
+    db.client.drop_table(db.name, "u", True)
+    assert storage.tree(home) == {}
+    db.client.drop_database(db.name, True, False)
+    assert f"{db.name}.db" not in storage.tree("/warehouse")
+
+
+def test_external_data_outlives_its_table(db, storage):
+    storage.write("/outside/t/data", b"123")
+    table = db.create(location=f"{storage.root}/outside/t", external=True)
+    assert table.parameters["totalSize"] == "3"
+    db.client.drop_table(db.name, "t", True)
+    assert storage.tree("/outside/t") == {"data": 3}
+
+
+@on_s3
+@pytest.mark.parametrize("scheme", ["s3", "s3a", "s3n"])
+def test_each_spelling_of_s3_works_and_is_kept(db, storage, scheme):
+    location = f"{storage.root.replace('s3a', scheme)}/spelled/{scheme}"
+    with Scratch(db.client, locationUri=location) as spelled:
+        assert db.client.get_database(spelled.name).locationUri == location
+        assert spelled.create().sd.location == f"{location}/t"
+        assert storage.tree(f"/spelled/{scheme}") == {"t": None}
+
+
+@on_hdfs
+def test_dropped_data_goes_to_the_trash_unless_purged(db, storage, home):
+    for size, context in [(1, {}), (2, {}), (3, {"ifPurge": "TRUE"})]:
+        db.create()
+        storage.write(f"{home}/t/data", b"x" * size)
+        db.client.drop_table_with_environment_context(
+            db.name, "t", True, objects.context(**context)
+        )
+        assert storage.tree(home) == {}
+    trash = storage.tree(f"/user/{USER}/.Trash/Current{home}")
+    assert trash["t/data"] == 1
+    assert sorted(filter(None, trash.values())) == [1, 2]
+
+
+@on_hdfs
+def test_name_node_is_mapped_by_a_flag(start_skep, storage):
+    nodes = [f"http://{at}" for name, at in storage.hadoop_settings.items() if "http-" in name]
+    server = start_skep("--webhdfs", f"nn:8020={','.join(nodes)}", warehouse="hdfs://nn/mapped")
+    with connect(server.port) as client:
+        client.create_table(objects.table("default", "t"))
+    assert storage.tree("/mapped") == {"t": None}
+
+
+def files_in(tree: dict[str, int | None]) -> list[str]:
+    return [path for path, size in tree.items() if size]
+
+
+def test_spark_keeps_a_partitioned_table(remote_spark, db, storage, home):
+    sql = remote_spark.sql
+    sql(f"CREATE TABLE {db.name}.t (id INT) PARTITIONED BY (city STRING) STORED AS PARQUET")
+    sql(f"INSERT INTO {db.name}.t VALUES (1, '北京'), (2, 'a b+c=%')")
+    sql(f"ALTER TABLE {db.name}.t RENAME TO {db.name}.u")
+    assert sql(f"SELECT * FROM {db.name}.u ORDER BY id") == [(1, "北京"), (2, "a b+c=%")]
+    assert storage.tree(f"{home}/t") == {}
+
+    sql(f"ALTER TABLE {db.name}.u DROP PARTITION (city = '北京')")
+    (left,) = files_in(storage.tree(f"{home}/u"))
+    assert left.startswith("city=a b+c%3D%25/")
+    sql(f"DROP TABLE {db.name}.u")
+    assert (db.tables(), storage.tree(home)) == ([], {})
+
+
+def test_spark_keeps_an_iceberg_table(remote_spark, db, storage, home):
+    sql = remote_spark.sql
+    sql(f"CREATE TABLE iceberg.{db.name}.t (id INT, city STRING) PARTITIONED BY (city)")
+    sql(f"INSERT INTO iceberg.{db.name}.t VALUES (1, '北京'), (2, 'a b+c=%')")
+    sql(f"ALTER TABLE iceberg.{db.name}.t RENAME TO {db.name}.u")
+    assert sql(f"SELECT * FROM iceberg.{db.name}.u ORDER BY id") == [(1, "北京"), (2, "a b+c=%")]
+    pointer = db.get("u").parameters["metadata_location"]
+    assert pointer.removeprefix(f"{storage.root}{home}/") in files_in(storage.tree(home))
+
+    sql(f"DROP TABLE iceberg.{db.name}.u PURGE")
+    assert (db.tables(), files_in(storage.tree(home))) == ([], [])

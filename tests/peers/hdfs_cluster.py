@@ -1,0 +1,89 @@
+"""A real HDFS: Hadoop's mini cluster, with a standby and an active NameNode and the trash on."""
+
+import json
+import signal
+import string
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import Request, urlopen
+
+from peers.jvm import java_command, write_hadoop_settings
+from peers.packages import maven_artifacts
+from support.processes import LOOPBACK, Process, free_port
+
+USER = "warden"
+
+_SERVICE = "lake"
+_JARS = (
+    "org.apache.hadoop:hadoop-client-minicluster:3.4.1",
+    "org.apache.hadoop:hadoop-client-api:3.4.1",
+    "org.apache.hadoop:hadoop-client-runtime:3.4.1",
+    "jakarta.xml.bind:jakarta.xml.bind-api:2.3.3",
+    "jakarta.activation:jakarta.activation-api:1.2.2",
+    "junit:junit:4.13.2",
+    "commons-logging:commons-logging:1.1.3",
+    "org.slf4j:slf4j-api:1.7.36",
+    "org.slf4j:slf4j-reload4j:1.7.36",
+    "ch.qos.reload4j:reload4j:1.2.22",
+)
+
+
+class HdfsCluster:
+    """A peers.storage.Storage, ready once constructed. Skep acts as USER."""
+
+    def __init__(self, folder: Path):
+        self.root = f"hdfs://{_SERVICE}"
+        self.skep_settings = {"SKEP_HADOOP_CONF_DIR": str(folder), "SKEP_HDFS_USER": USER}
+        self.hadoop_settings = {
+            "dfs.nameservices": _SERVICE,
+            f"dfs.ha.namenodes.{_SERVICE}": "nn0,nn1",
+            f"dfs.client.failover.proxy.provider.{_SERVICE}": (
+                "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
+            ),
+            "dfs.replication": "1",
+        }
+        ports = []
+        for node in ("nn0", "nn1"):
+            for protocol in ("rpc", "http"):
+                ports.append(free_port())
+                name = f"dfs.namenode.{protocol}-address.{_SERVICE}.{node}"
+                self.hadoop_settings[name] = f"{LOOPBACK}:{ports[-1]}"
+        self._active = f"http://{LOOPBACK}:{ports[-1]}"
+        write_hadoop_settings(folder / "hdfs-site.xml", self.hadoop_settings)
+
+        log = folder / "hdfs.log"
+        java = java_command([maven_artifacts("hadoop-minicluster", _JARS) / "*"], heap="512m")
+        command = [*java, f"-DHADOOP_USER_NAME={USER}", f"-Djava.io.tmpdir={folder}"]
+        command += [Path(__file__).with_name("MiniHdfs.java"), _SERVICE, *ports]
+        self._process = Process(command, log, cwd=folder)
+        self._process.wait_until(lambda: b"HDFS IS READY" in log.read_bytes(), timeout=280)
+
+    def write(self, path: str, content: bytes) -> None:
+        data_node = self._ask("PUT", path, "CREATE&noredirect=true")["Location"]
+        escaped = quote(data_node, safe=string.punctuation)  # HDFS leaves non-ASCII text as it is.
+        urlopen(Request(escaped, content, method="PUT")).close()
+
+    def tree(self, directory: str) -> dict[str, int | None]:
+        try:
+            statuses = self._ask("GET", directory, "LISTSTATUS")["FileStatuses"]["FileStatus"]
+        except HTTPError as error:
+            if error.code == 404:
+                return {}
+            raise
+        tree = {}
+        for status in statuses:
+            name = status["pathSuffix"]
+            tree[name] = status["length"] if status["type"] == "FILE" else None
+            if tree[name] is None:
+                below = self.tree(f"{directory}/{name}")
+                tree |= {f"{name}/{path}": size for path, size in below.items()}
+        return tree
+
+    def stop(self) -> None:
+        self._process.stop(signal.SIGKILL)
+
+    def _ask(self, method: str, path: str, operation: str) -> dict:
+        url = f"{self._active}/webhdfs/v1{quote(path)}?user.name={USER}&op={operation}"
+        with urlopen(Request(url, method=method)) as reply:
+            return json.load(reply)
