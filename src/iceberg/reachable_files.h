@@ -4,7 +4,7 @@
 #include <string>
 
 #include "iceberg/file_io.h"
-#include "iceberg/scan.h"
+#include "iceberg/manifest_stream.h"
 #include "iceberg/table_metadata.h"
 #include "model/error.h"
 

@@ -8,12 +8,10 @@
 #include "iceberg/content_file.h"
 #include "iceberg/expression.h"
 #include "iceberg/file_io.h"
+#include "iceberg/manifest_stream.h"
 #include "iceberg/table_metadata.h"
 
 namespace skep::iceberg {
-
-// Told how many of the manifests have been read.
-using Progress = std::function<void(size_t done, size_t total)>;
 
 struct Scan {
   // The current snapshot if not set.

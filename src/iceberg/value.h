@@ -1,12 +1,14 @@
 // Single values of primitive types, and their binary, text and JSON forms.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "iceberg/schema.h"
 
@@ -15,7 +17,7 @@ namespace skep::iceberg {
 using Int128 = __int128_t;
 
 // Null; an integer for a boolean, int, long, date, time or timestamp; a double for a float too; a
-// decimal's unscaled value; or bytes. So a type's promotion leaves its values as they are.
+// decimal's unscaled value; or bytes. So widening a number's type leaves its values alone.
 using Value = std::variant<std::monostate, int64_t, double, Int128, std::string>;
 
 inline bool IsNull(const Value& value) { return value.index() == 0; }
@@ -23,6 +25,17 @@ bool IsNan(const Value& value);
 
 // Iceberg's order: null first, -0.0 before 0.0, NaN last, and bytes unsigned.
 std::strong_ordering Compare(const Value& a, const Value& b);
+
+// Orders values, and tuples of them, by Compare.
+struct ValueOrder {
+  bool operator()(const Value& a, const Value& b) const { return std::is_lt(Compare(a, b)); }
+  bool operator()(const std::vector<Value>& a, const std::vector<Value>& b) const {
+    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), *this);
+  }
+};
+
+// Of a time or a timestamp.
+int64_t TicksPerSecond(const Type& type);
 
 // Decodes a bound, which may date from before the column's promotion to `type`. Null if the type
 // has no order. Fails with kRefused if the length does not fit the type.
