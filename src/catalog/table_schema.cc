@@ -1,13 +1,56 @@
 #include "catalog/table_schema.h"
 
+#include "catalog/avro_columns.h"
+#include "catalog/locations.h"
 #include "catalog/table_reads.h"
+#include "model/error.h"
+#include "model/parameters.h"
 
 namespace skep::catalog {
+namespace {
+
+constexpr std::string_view kAvroSerde = "org.apache.hadoop.hive.serde2.avro.AvroSerDe";
+
+// The table's parameter hides the serde's. Empty if unset, which Hive also spells `none`.
+std::string_view AvroSetting(const Table& table, const std::string& key) {
+  const std::string_view value = ValueOf(
+      table.parameters.contains(key) ? table.parameters : table.sd.serdeInfo.parameters, key);
+  return value == "none" ? std::string_view() : value;
+}
+
+std::string ReadAvroSchemaFile(const Session& session, const std::string& url) {
+  const fs::Location file = fs::Location::Parse(QualifyLocation(session, url));
+  if (!session.service.files.CanReach(file)) {
+    Fail(ErrorKind::kRefused,
+         "this server does not read '{}' URLs. Put the schema on one of its file systems, or in "
+         "avro.schema.literal",
+         file.scheme());
+  }
+  return session.service.files.For(file).Read(file, kMaxAvroSchemaBytes);
+}
+
+std::vector<FieldSchema> DataColumns(const Session& session, const Table& table) {
+  if (table.sd.serdeInfo.serializationLib != kAvroSerde) return table.sd.cols;
+  const std::string_view literal = AvroSetting(table, "avro.schema.literal");
+  const std::string url(AvroSetting(table, "avro.schema.url"));
+  if (literal.empty() && url.empty()) return table.sd.cols;
+  try {
+    if (!literal.empty()) return ColumnsOfAvroSchema(literal);
+    return ColumnsOfAvroSchema(ReadAvroSchemaFile(session, url));
+  } catch (const Error& error) {
+    // Never kNotFound: clients would take a missing file for a missing table.
+    Fail(error.IsServersFault() ? error.kind() : ErrorKind::kRefused,
+         "Cannot use the Avro schema in avro.schema.{} of {}.{}: {}",
+         literal.empty() ? "url" : "literal", table.dbName, table.tableName, error.what());
+  }
+}
+
+}  // namespace
 
 std::vector<FieldSchema> GetColumns(const Session& session, const ObjectName& name,
                                     bool with_partition_keys) {
   const Table table = GetTable(session, name);
-  std::vector<FieldSchema> columns = table.sd.cols;
+  std::vector<FieldSchema> columns = DataColumns(session, table);
   if (with_partition_keys) {
     columns.insert(columns.end(), table.partitionKeys.begin(), table.partitionKeys.end());
   }

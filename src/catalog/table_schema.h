@@ -7,7 +7,8 @@
 
 namespace skep::catalog {
 
-// The table's columns, followed by its partition keys if asked for.
+// The table's columns, followed by its partition keys if asked for. Those of an Avro table that
+// names a schema come from that schema, whose file is read after the transaction has ended.
 std::vector<FieldSchema> GetColumns(const Session& session, const ObjectName& name,
                                     bool with_partition_keys);
 
