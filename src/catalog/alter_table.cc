@@ -138,11 +138,14 @@ void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
   table.createTime = old->table.createTime;
   if (!IsTransactional(table) || table.writeId <= 0) table.writeId = old->table.writeId;
   DropStaleTableStatistics(change, *old, table);
+  // Hive keeps the counts of a table that is only renamed, unless it is Iceberg's.
+  if (!new_database || IsIceberg(table) ||
+      (!IsExternal(old->table) && LocationOf(table) != LocationOf(old->table))) {
+    UpdateTableFileCounts(change, table, LocationOf(table), context, false);
+  }
   if (new_database) {
     RenameMaterialization(change, old->table, new_name);
     MoveWithName(change, *old, new_database->database, table);
-  } else {
-    UpdateTableFileCounts(change, table, LocationOf(table), context, false);
   }
   std::vector<store::ConstraintRow> constraints;
   if (table.sd.cols != old->table.sd.cols) constraints = store::ConstraintsOf(change.txn, old->id);

@@ -20,10 +20,7 @@ store::StoredCatalog RequireCatalog(store::Transaction& txn, const std::string& 
 }  // namespace
 
 void CreateCatalog(const Session& session, const Catalog& requested) {
-  CheckName(requested.name, "catalog");
-  if (requested.name.find('#') != std::string::npos) {
-    Fail(ErrorKind::kInvalidObject, "A catalog's name cannot hold '#', which ends it in a prefix");
-  }
+  CheckPlainName(requested.name, "catalog");
   if (requested.locationUri.empty()) {
     Fail(ErrorKind::kInvalidObject, "You must specify a path for the catalog");
   }

@@ -24,6 +24,14 @@ store::StoredDatabase DatabaseFor(store::Transaction& txn, const Table& table, s
   return *std::move(database);
 }
 
+void CheckSkewedColumns(const StorageDescriptor& storage) {
+  for (const std::string& name : storage.skewedInfo.skewedColNames) {
+    if (std::ranges::count(storage.cols, name, &FieldSchema::name) == 0) {
+      Fail(ErrorKind::kInvalidObject, "Invalid skew column [{}]", Excerpt(name));
+    }
+  }
+}
+
 void PlaceTable(const Session& session, const Database& database, Table& table) {
   if (IsView(table)) return;
   ASSIGN_FIELD(table.sd, location,
@@ -38,6 +46,7 @@ void PlaceTable(const Session& session, const Database& database, Table& table) 
 
 store::StoredTable AddTable(Change& change, const Table& requested, const Parameters& context) {
   Table table = NormalizeTable(requested);
+  CheckSkewedColumns(requested.sd);
   const ObjectName name = NameOf(table);
   // The lock makes the check below final, so that a loser never touches the winner's directory.
   const store::StoredDatabase database = DatabaseFor(change.txn, table, store::Lock::kForUpdate);

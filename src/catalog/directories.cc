@@ -70,10 +70,10 @@ void Directories::Move(const fs::Location& from, const fs::Location& to) {
          "The new location {} is on a different file system than the old location {}",
          to.ToString(), from.ToString());
   }
-  Create(to.Child(".."));
   for (Relocation& move : moves_) {
     if (move.from == from && move.to == to) {
       move.attempt = attempt_;
+      Create(to.Child(".."));
       return;
     }
   }
@@ -82,7 +82,10 @@ void Directories::Move(const fs::Location& from, const fs::Location& to) {
     Fail(ErrorKind::kInvalidOperation, "New location for this table already exists : {}",
          to.ToString());
   }
-  if (source_exists != true || has_pending_work()) return;
+  if (source_exists != true) return;
+  Create(to.Child(".."));
+  // Moves wait for all other work, which may yet refuse the change.
+  if (pending_.size() > pending_moves_) return;
   const auto move = [this, from, to](fs::FileSystem& files) {
     files.Move(from, to);
     moves_.push_back({from, to, attempt_});
@@ -94,13 +97,13 @@ void Directories::Move(const fs::Location& from, const fs::Location& to) {
     if (!move_lock_) move_lock_ = std::unique_lock(service_.remote_move_mutex);
     move(files);
   });
-  moves_are_pending_ = true;
+  ++pending_moves_;
 }
 
 void Directories::StartAttempt() {
   ++attempt_;
   pending_.clear();
-  moves_are_pending_ = false;
+  pending_moves_ = 0;
   deletions_.Clear();
   const auto unanswered = [](const auto& entry) { return !entry.second; };
   std::erase_if(usages_, unanswered);
@@ -109,7 +112,7 @@ void Directories::StartAttempt() {
 
 void Directories::DoPendingWork() {
   // A mutex belongs to the thread that took it.
-  ForEachInParallel(pending_.size(), moves_are_pending_ ? 1 : kRemoteFileThreads,
+  ForEachInParallel(pending_.size(), pending_moves_ > 0 ? 1 : kRemoteFileThreads,
                     [this](size_t i) { pending_[i](); });
 }
 

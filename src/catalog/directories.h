@@ -71,7 +71,7 @@ class Directories {
   std::map<fs::Location, std::optional<Usage>> usages_;
   std::map<fs::Location, std::optional<bool>> existence_;
   std::vector<Relocation> moves_;
-  bool moves_are_pending_ = false;
+  size_t pending_moves_ = 0;
   std::unique_lock<std::mutex> move_lock_;
 };
 

@@ -18,7 +18,7 @@ Function NormalizeFunction(Function function) {
   if (!function.__isset.functionName || !function.__isset.dbName) {
     Fail(ErrorKind::kRefused, "Database and function name cannot be null.");
   }
-  CheckName(function.functionName, "object");
+  CheckPlainName(function.functionName, "object");
   if (!function.__isset.className) {
     Fail(ErrorKind::kInvalidObject, "Function class name cannot be null");
   }

@@ -3,16 +3,15 @@
 #include <set>
 #include <unordered_map>
 
+#include "catalog/lookup.h"
 #include "catalog/statistics_rows.h"
 #include "model/partition_name.h"
-#include "store/partition_reads.h"
 
 namespace skep::catalog {
 namespace {
 
-StatisticsOwners OwnersIfAny(store::Transaction& txn, const StatisticsQuery& query) {
-  const auto table = store::FindPartitionedTable(txn, query.table);
-  return table ? FindStatisticsOwners(txn, table->id, query) : StatisticsOwners();
+StatisticsOwners OwnersOf(store::Transaction& txn, const StatisticsQuery& query) {
+  return FindStatisticsOwners(txn, RequirePartitionedTable(txn, query.table).id, query);
 }
 
 // There cannot be more distinct whole numbers than lie between the bounds.
@@ -79,7 +78,7 @@ std::vector<ColumnStatistics> LoadStatistics(store::Transaction& txn, const Stat
 
 std::vector<ColumnStatistics> GetStatistics(const Session& session, const StatisticsQuery& query) {
   return Read(session, [&](store::Transaction& txn) {
-    return LoadStatistics(txn, query, OwnersIfAny(txn, query));
+    return LoadStatistics(txn, query, OwnersOf(txn, query));
   });
 }
 
@@ -87,7 +86,7 @@ AggrStats AggregateStatistics(const Session& session, const StatisticsQuery& que
   return Read(session, [&](store::Transaction& txn) {
     std::map<std::pair<std::string, ColumnSummary::Variant>, ColumnSummary> merged;
     std::unordered_map<int64_t, size_t> columns_found;
-    VisitOwnedStatistics(txn, query, OwnersIfAny(txn, query),
+    VisitOwnedStatistics(txn, query, OwnersOf(txn, query),
                          [&](const std::string& /*name*/, const store::StoredStatistics& row) {
                            const ColumnSummary& summary = row.summary;
                            const auto [entry, is_first] =

@@ -16,7 +16,7 @@ struct StatisticsQuery {
   std::string engine;
 };
 
-// One entry for the table, or for each partition, that has any; none if the table is missing.
+// One entry for the table, or for each partition, that has any.
 std::vector<ColumnStatistics> GetStatistics(const Session& session, const StatisticsQuery& query);
 
 // Merges the partitions' statistics, column by column. `partsFound` counts those that have all the

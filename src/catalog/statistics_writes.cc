@@ -121,7 +121,8 @@ void StoreTableStatistics(Change& change, const store::StoredTable& stored,
                           const ColumnStatistics& statistics, bool merge) {
   const Table& table = stored.table;
   for (const ColumnStatisticsObj& object : statistics.statsObj) {
-    if (std::ranges::count(table.sd.cols, Lower(object.colName), &FieldSchema::name) == 0) {
+    if (!merge &&
+        std::ranges::count(table.sd.cols, Lower(object.colName), &FieldSchema::name) == 0) {
       Fail(ErrorKind::kRefused, "Column {} doesn't exist in table {} in database {}",
            Excerpt(object.colName), table.tableName, table.dbName);
     }
@@ -198,12 +199,6 @@ void DeleteStatistics(const Session& session, const StatisticsQuery& query) {
     const store::StoredTable table = RequireTable(change.txn, query.table, store::Lock::kForUpdate);
     StatisticsOwners owners = FindStatisticsOwners(change.txn, table.id, query);
     if (query.partitions && query.partitions->empty()) owners = AllOwners(change.txn, table);
-    for (const std::string& name : query.partitions.value_or(std::vector<std::string>())) {
-      if (!owners.contains(NormalizePartitionName(name))) {
-        Fail(ErrorKind::kNotFound,
-             "Partition {} for which stats deletion is requested doesn't exist", Excerpt(name));
-      }
-    }
     const auto deleted = DeleteRowsOf(change, query, owners);
     MarkInaccurate(change, table, deleted);
     for (const auto& entry : deleted) {

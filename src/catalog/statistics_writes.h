@@ -12,7 +12,7 @@ void UpdateStatistics(const Session& session, const std::vector<ColumnStatistics
                       bool merge);
 
 // An empty list of partitions stands for all of them, or for the table if it is not partitioned.
-// Fails if the table or a partition is missing.
+// Only a missing table is an error.
 void DeleteStatistics(const Session& session, const StatisticsQuery& query);
 
 // The rest are steps of a larger change, which has locked the table.

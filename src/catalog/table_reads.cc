@@ -115,9 +115,9 @@ std::vector<TableMeta> ListTableMeta(const Session& session, const DatabaseName&
 
 std::vector<std::string> FilterTables(const Session& session, const DatabaseName& database,
                                       const std::string& text, int64_t limit) {
-  if (database.name.empty()) Fail(ErrorKind::kNotFound, "DB name is null or empty");
   const filter::TableFilter filter(filter::Parse(text));
   return Read(session, [&](store::Transaction& txn) {
+    RequireDatabase(txn, database);
     std::vector<std::unordered_map<int64_t, std::string>> parameters;
     for (const std::string& key : filter.parameter_keys()) {
       parameters.push_back(store::ListTableParameter(txn, database, key));

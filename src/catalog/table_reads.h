@@ -24,7 +24,7 @@ std::vector<TableMeta> ListTableMeta(const Session& session, const DatabaseName&
                                      const std::string& table_pattern,
                                      const std::vector<std::string>& types);
 
-// A negative limit means all.
+// Sorted. A negative limit means all.
 std::vector<std::string> FilterTables(const Session& session, const DatabaseName& database,
                                       const std::string& filter, int64_t limit);
 

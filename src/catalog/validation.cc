@@ -30,14 +30,6 @@ void CheckTypes(const std::vector<FieldSchema>& columns, std::string_view what) 
   }
 }
 
-void CheckSkewedColumns(const StorageDescriptor& storage) {
-  for (const std::string& name : storage.skewedInfo.skewedColNames) {
-    if (std::ranges::count(storage.cols, Lower(name), &FieldSchema::name) == 0) {
-      Fail(ErrorKind::kInvalidObject, "Invalid skew column [{}]", Excerpt(name));
-    }
-  }
-}
-
 std::string_view StoredTableType(const Table& table) {
   if (!table.__isset.tableType) return ImpliedTableType(table);
   if (table.tableType != kManagedTable && table.tableType != kExternalTable) return table.tableType;
@@ -49,6 +41,13 @@ std::string_view StoredTableType(const Table& table) {
 void CheckName(const std::string& name, std::string_view what) {
   if (!IsValidName(name)) {
     Fail(ErrorKind::kInvalidObject, "{} is not a valid {} name", Excerpt(name), what);
+  }
+}
+
+void CheckPlainName(const std::string& name, std::string_view what) {
+  if (name.empty() || !std::ranges::all_of(name, IsWordCharacter)) {
+    Fail(ErrorKind::kInvalidObject, "{} is not a valid {} name: use letters, digits and _",
+         Excerpt(name), what);
   }
 }
 
@@ -73,7 +72,6 @@ Table NormalizeTable(Table table) {
   CheckTypes(table.partitionKeys, "partition column");
   NormalizeStorage(table.sd);
   NormalizeColumns(table.partitionKeys);
-  CheckSkewedColumns(table.sd);
   ASSIGN_FIELD(table, tableType, std::string(StoredTableType(table)));
   table.__isset.rewriteEnabled = true;
   StampDdlTime(table.parameters);

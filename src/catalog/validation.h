@@ -12,6 +12,9 @@ inline const std::string kLastDdlTime = "transient_lastDdlTime";
 // `what` is the kind of name, for the message. Fails with kInvalidObject.
 void CheckName(const std::string& name, std::string_view what);
 
+// The stricter rule for the names of functions and catalogs.
+void CheckPlainName(const std::string& name, std::string_view what);
+
 // Puts column names in lower case, refuses duplicates, and fills in what a read would.
 void NormalizeStorage(StorageDescriptor& storage);
 

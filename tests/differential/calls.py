@@ -22,6 +22,8 @@ class Call:
     args: tuple
     # Reads that show what this call changed. They are compared too. Only writes have them.
     probes: Sequence["Call"] = ()
+    # Calls that must come just before it, and are compared too.
+    preparations: Sequence["Call"] = ()
     # Data files put on both sides first: size by location.
     files: dict[str, int] = field(default_factory=dict)
     # Applied to both plain replies, to remove what the protocol leaves open, such as order.

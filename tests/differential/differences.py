@@ -4,9 +4,11 @@ A difference is a function of a step and one differing field, true if it account
 Its name is the function's, with hyphens. Keep each as narrow as it can be.
 """
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from differential import samples
 from differential.calls import WAREHOUSE
@@ -137,10 +139,13 @@ def partitions_of_a_missing_table(step, delta):
 
 
 @_difference(forks=False)
-def missing_statistics_are_reported(step, delta):
-    """Java fails internally on statistics that are absent, or whose table is."""
-    return bool(re.match("(get|delete)_.*column_statistics", step.call.method)) and (
-        (delta.java, delta.skep) == ("TApplicationException", "NoSuchObjectException")
+def declared_exception_for_internal_error(step, delta):
+    """Java answers some refusals with an exception that the call does not declare, or a crash."""
+    crashed = re.search("NullPointerException|The IN list is empty", step.java.message)
+    return (
+        delta.path == ("outcome",)
+        and (delta.java == "TApplicationException" or bool(crashed) and delta.source == "reply")
+        and delta.skep in ("NoSuchObjectException", "MetaException")
     )
 
 
@@ -181,14 +186,23 @@ def statistics_keep_their_variant(step, delta):
 
 
 @_difference(forks=True)
-def cascade_keeps_external_data(step, delta):
+def database_drop_keeps_foreign_files(step, delta):
     """Java deletes a database's directory whole, external tables included."""
     if step.kind.operation != "drop_database" or delta.java is not None:
         return False
-    return any(
-        _is_within(delta, table.sd.location) or _is_on_the_way_to(delta, table.sd.location)
-        for table in step.call.about["tables"]
-        if samples.is_external(table) and table.parameters.get("external.table.purge") != "true"
+    about = step.call.about
+    return _is_within(delta, about["database"].locationUri) and not any(
+        _is_within(delta, location) for location in about["owned"]
+    )
+
+
+@_difference(forks=True)
+def cascade_deletes_managed_data(step, delta):
+    """Java leaves the data of a managed table that lies outside its database's directory."""
+    return (
+        step.kind.operation == "drop_database"
+        and delta.skep is None
+        and any(_is_within(delta, location) for location in step.call.about["owned"])
     )
 
 
@@ -211,6 +225,119 @@ def refused_call_leaves_no_directory(step, delta):
     """Java may keep directories that it made for a call that it then refused."""
     refused = step.java.error and step.skep.error
     return bool(refused) and (delta.source, delta.java, delta.skep) == ("files", "directory", None)
+
+
+def _accuracy_claims(state: str | None) -> set[str]:
+    parsed = json.loads(state or "{}")
+    return {*parsed.get("COLUMN_STATS", ()), *(parsed.keys() & {"BASIC_STATS"})}
+
+
+@_difference(forks=True)
+def accuracy_is_not_assumed(step, delta):
+    """Java calls statistics accurate that were deleted, never gathered, or found to be stale."""
+    return (
+        delta.path[-1:] == ("COLUMN_STATS_ACCURATE",)
+        and re.match("set_aggr_stats_for|delete_.*statistics|alter_table|rename_", step.call.method)
+        and _accuracy_claims(delta.skep) < _accuracy_claims(delta.java)
+    )
+
+
+@_difference(forks=False)
+def statistics_batch_answers_true(step, delta):
+    """Java answers false to a batch of partition statistics that it has stored."""
+    return step.call.method == "set_aggr_stats_for" and (delta.java, delta.skep) == (False, True)
+
+
+@_difference(forks=True)
+def names_ignore_case(step, delta):
+    """Java forgets to lower the case of names when it deletes statistics or searches locks."""
+    request = step.call.args[0] if step.call.args else None
+    if step.call.method == "delete_column_statistics_req":
+        names = request.col_names or []
+    elif step.call.method == "show_locks":
+        names = [request.dbname or "", request.tablename or ""]
+    else:
+        return False
+    return any(name != name.lower() for name in names) and step.java.error == step.skep.error
+
+
+@_difference(forks=False)
+def replies_hold_stored_names(step, delta):
+    """Java echoes a new partition as it was sent, though it stores its names in lower case."""
+    return (
+        delta.source == "reply"
+        and re.match("add_partition|append_partition", step.call.method)
+        and delta.path[-1] in ("dbName", "tableName", "name")
+        and str(delta.java).lower() == delta.skep
+    )
+
+
+@_difference(forks=True)
+def alter_function_stores_resources(step, delta):
+    """Java drops the new list of jars without a word."""
+    return step.call.method == "alter_function" and delta.path[:1] == ("resourceUris",)
+
+
+@_difference(forks=False)
+def exchange_returns_the_partition(step, delta):
+    """Java's exchange_partition returns an empty struct."""
+    empty = delta.source == "reply" and len(delta.path) == 1 and delta.java in (None, 0)
+    return step.call.method == "exchange_partition" and empty
+
+
+@_difference(forks=True)
+def exchange_prunes_empty_parents(step, delta):
+    """As a drop of the partition would."""
+    return (
+        step.kind.operation == "exchange_partitions"
+        and (delta.source, delta.java, delta.skep) == ("files", "directory", None)
+        and _is_on_the_way_to(delta, step.call.about["partitions"][0].sd.location)
+    )
+
+
+@_difference(forks=False)
+def partition_values_are_unescaped(step, delta):
+    """Java gives the values as they stand in names, a%3Ab for a:b."""
+    if step.call.method != "get_partition_values" or step.java.error or step.skep.error:
+        return False
+    java = [list(map(unquote, each.row)) for each in step.java.value.partitionValues]
+    return sorted(java) == sorted(each.row for each in step.skep.value.partitionValues)
+
+
+@_difference(forks=False)
+def constants_take_the_keys_type(step, delta):
+    """A quoted number suits an int key, and text that is no date does not suit a date key."""
+    return step.twist == "wrong_type" and {delta.java, delta.skep} == {SUCCESS, "MetaException"}
+
+
+def _size_of(reply) -> int:
+    if isinstance(reply, list) and reply and hasattr(reply[0], "partitionList"):
+        return len(reply[0].partitionList.partitions)
+    return reply if isinstance(reply, int) else len(reply)
+
+
+@_difference(forks=False)
+def inequality_is_exact(step, delta):
+    """Java tests != with LIKE on the name, so that a_b rules out axb too."""
+    text = step.call.about.get("filter", "")
+    return (
+        re.search("!=|<>|not in", text, re.IGNORECASE)
+        and re.search("a_b|50%", text)
+        and not (step.java.error or step.skep.error)
+        and _size_of(step.skep.value) >= _size_of(step.java.value)
+    )
+
+
+@_difference(forks=False)
+def absent_parameter_in_or(step, delta):
+    """Java leaves out a table that lacks a parameter, even if another side of an OR matches."""
+    return (
+        step.call.method == "get_table_names_by_filter"
+        and re.search(" or ", step.call.args[1], re.IGNORECASE)
+        and "params__" in step.call.args[1]
+        and not (step.java.error or step.skep.error)
+        and set(step.java.value) < set(step.skep.value)
+    )
 
 
 # No sequence provokes this one: it would wipe out the warehouse that Java's sequences share.

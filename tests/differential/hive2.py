@@ -1,4 +1,4 @@
-"""The two calls that Hive 4 dropped, with Hive 2.3 as their oracle.
+"""The calls that Hive 4 dropped, with Hive 2.3 as their oracle.
 
 The writes here only give them something to read. They keep to what 2.3 and 4.1 agree on, since
 Skep follows 4.1 elsewhere.
@@ -62,6 +62,28 @@ def alter_table(draw: Draw):
 def drop_table(draw: Draw):
     table = draw.table(fits=lambda table: "external.table.purge" not in table.parameters)
     return Call("drop_table", (*draw.address(table), True), probes=[_probe(table)])
+
+
+@operation("add_index", faults=("no_table",), weight=4)
+def add_index(draw: Draw):
+    """The index comes and goes within the step."""
+    table = draw.table("plain", lambda table: not samples.is_view(table))
+    data = samples.table(draw, draw.world.databases[table.dbName,], "plain")
+    data.tableName, data.tableType, data.parameters = "ix_data", "INDEX_TABLE", {}
+    database, name = draw.address(table)
+    index = hms.Index("ix", "a.Handler", database, name, 0, 5, "ix_data", data.sd, {"k": "v"}, True)
+    altered = hms.Index(**vars(index) | {"parameters": samples.parameters(draw)})
+    key = table.dbName, table.tableName
+    probes = [
+        Call("alter_index", (*key, "ix", altered)),
+        Call("get_index_by_name", (*key, "IX"), shape=_known_to_hive2),
+        Call("get_indexes", (*key, -1), shape=_known_to_hive2),
+        Call("get_index_names", (*key, -1)),
+        Call("drop_table", (table.dbName, "ix_data", True)),
+        Call("drop_index_by_name", (*key, "ix", True)),
+        Call("get_all_tables", key[:1]),
+    ]
+    return Call("add_index", (index, data), probes=probes, shape=lambda added: added["parameters"])
 
 
 @operation("get_table", faults=MISSING_TABLE, weight=25)

@@ -122,6 +122,10 @@ def is_external(table) -> bool:
     return (table.parameters or {}).get("EXTERNAL", "").upper() == "TRUE"
 
 
+def owns_data(table) -> bool:
+    return not is_external(table) or table.parameters.get("external.table.purge") == "true"
+
+
 def is_iceberg(table) -> bool:
     return (table.parameters or {}).get("table_type") == "ICEBERG"
 

@@ -108,7 +108,11 @@ class _Sequence:
         if call.probes and self._world.locations() and self._random.random() < 0.3:
             draw = Draw(self._random, self._world, call.method, None)
             call.files |= draw.data_file(draw.one(*self._world.locations()))
-        java, skep, deltas = self._send("reply", call)
+        deltas = [
+            delta for early in call.preparations for delta in self._send(early.method, early)[2]
+        ]
+        java, skep, own_deltas = self._send("reply", call)
+        deltas += own_deltas
         for probe in call.probes:
             deltas += self._send(probe.method, probe)[2]
         files = set(compare_values("files", self._java.tree(), self._skep.tree()))

@@ -23,7 +23,7 @@ ANY_ID = 1
 UNKNOWN_LOCK = 10**12
 
 _TIMES = {"createTime", "transient_lastDdlTime", "lastAnalyzed", "lastheartbeat", "acquiredat"}
-_TIMES |= {"grantTime"}
+_TIMES |= {"grantTime", "materializationTime"}
 _LOCK_IDS = {"lockid", "blockedByExtId"}
 _ANY_SCOPE = re.compile("nsq[a-z]{8}", re.IGNORECASE)
 

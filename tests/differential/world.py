@@ -56,6 +56,15 @@ def probe_table(database: str, name: str) -> Call:
     return Call("get_table_req", (hms.GetTableRequest(*key),), learn=learn)
 
 
+def probe_hidden_table(database: str, name: str) -> Call:
+    """For a table that only its own family should draw. A drop of its database knows of it."""
+    probe = probe_table(database, name)
+    probe.learn = lambda world, reply: world.record(
+        "hidden", key_of(database, name), reply and reply.table
+    )
+    return probe
+
+
 def probe_partitions(database: str, table: str) -> Call:
     key = key_of(database, table)
 

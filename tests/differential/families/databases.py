@@ -107,7 +107,11 @@ def drop_database(draw: Draw):
     name = draw.table().dbName if draw.twist == "not_empty" else draw.database().name
     tables = [table for (db, _), table in draw.world.tables.items() if db == name]
     probes = [probe_database(name), *(probe_table(name, table.tableName) for table in tables[:1])]
-    about = {"database": draw.world.databases[(name,)], "tables": tables}
+    hidden = [table for key, table in draw.world.known("hidden").items() if key[0] == name]
+    owners = [table for table in tables + hidden if samples.owns_data(table)]
+    parts = [part for table in owners for part in draw.partitions_of(table)]
+    owned = [each.sd.location for each in owners + parts if each.sd]
+    about = {"database": draw.world.databases[(name,)], "owned": owned}
     ignore_unknown = draw.twist == "ignore_unknown"
     name = "default" if draw.twist == "default" else draw.database_name(name)
     if ignore_unknown:
