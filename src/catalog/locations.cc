@@ -18,9 +18,7 @@ std::string QualifyLocation(const Session& session, const std::string& text) {
       !fs::Location::HasScheme(text) ||
       (location.scheme() == warehouse.scheme() && location.authority().empty());
   if (!on_default_file_system) return location.IsLocal() ? location.ToString() : text;
-  fs::Location root = warehouse;
-  while (!root.IsRoot()) root = root.Child("..");
-  return root.Child(location.path()).ToString();
+  return warehouse.Root().Child(location.path()).ToString();
 }
 
 fs::Location DefaultTableLocation(const Database& database, const Table& table) {

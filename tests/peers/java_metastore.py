@@ -4,8 +4,10 @@ To explore one, run in tests/: python -m peers.java_metastore 4.1 [SETTING=VALUE
 """
 
 import argparse
+import re
 import signal
 import tempfile
+import zipfile
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -65,6 +67,19 @@ _HIVE_4_1 = (
     "org.springframework:spring-jdbc:5.3.39",
     "org.springframework:spring-tx:5.3.39",
 )
+
+
+def _jars_of(version: str) -> Path:
+    return spark_jars() if version == "2.3" else maven_artifacts("hive-4.1.0", _HIVE_4_1)
+
+
+def calls_of(version: str) -> set[str]:
+    """The Thrift methods of that version, from the names of its generated classes."""
+    (jar,) = _jars_of(version).glob("hive-metastore-*" if version == "2.3" else "hive-exec-*")
+    with zipfile.ZipFile(jar) as archive:
+        return set(
+            re.findall(r"ThriftHiveMetastore\$(\w+)_args\.class", " ".join(archive.namelist()))
+        )
 
 
 class JavaMetastore:
@@ -145,13 +160,11 @@ class JavaMetastore:
 
     def _command(self) -> list[object]:
         if self.version == "2.3":
-            jars = spark_jars()
             main = [Path(__file__).with_name("LoopbackMetastore.java"), self.port]
         else:
-            jars = maven_artifacts("hive-4.1.0", _HIVE_4_1)
             main = ["org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", self.port]
         driver = maven_artifacts("postgresql-jdbc", [_JDBC_DRIVER])
-        java = java_command([self._folder, jars / "*", driver / "*"], heap="512m")
+        java = java_command([self._folder, _jars_of(self.version) / "*", driver / "*"], heap="512m")
         # Hive interns the strings inside URIs by reflection.
         return [*java, LOG4J_FLAG, "--add-opens=java.base/java.net=ALL-UNNAMED", *main]
 
