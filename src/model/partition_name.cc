@@ -1,6 +1,7 @@
 #include "model/partition_name.h"
 
 #include <algorithm>
+#include <map>
 
 #include "model/error.h"
 #include "model/text.h"
@@ -41,11 +42,14 @@ std::string MakePartitionName(std::span<const FieldSchema> keys,
 
 std::vector<std::pair<std::string, std::string>> ParsePartitionName(std::string_view name) {
   std::vector<std::pair<std::string, std::string>> parts;
+  std::map<std::string, size_t> positions;
   for (const std::string_view part : Split(name, '/')) {
     const size_t equals = part.rfind('=');
     if (equals == part.npos || equals == 0 || equals + 1 == part.size()) continue;
-    parts.emplace_back(PercentDecode(part.substr(0, equals)),
-                       PercentDecode(part.substr(equals + 1)));
+    std::string key = PercentDecode(part.substr(0, equals));
+    const size_t position = positions.try_emplace(key, parts.size()).first->second;
+    if (position == parts.size()) parts.emplace_back(std::move(key), "");
+    parts[position].second = PercentDecode(part.substr(equals + 1));
   }
   return parts;
 }

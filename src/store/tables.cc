@@ -74,6 +74,9 @@ void LoadTableDetails(Transaction& txn, std::span<StoredTable> tables) {
     Table& table = tables[i].table;
     table.sd.cols = *columns[i];
     if (!table.__isset.tableType) ASSIGN_FIELD(table, tableType, ImpliedTableType(table));
+    if (!IsView(table) && table.tableType != kMaterializedView) {
+      table.__isset.viewOriginalText = table.__isset.viewExpandedText = false;
+    }
   }
 }
 

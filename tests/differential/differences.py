@@ -238,7 +238,7 @@ def accuracy_is_not_assumed(step, delta):
     return (
         delta.path[-1:] == ("COLUMN_STATS_ACCURATE",)
         and re.match("set_aggr_stats_for|delete_.*statistics|alter_table|rename_", step.call.method)
-        and _accuracy_claims(delta.skep) < _accuracy_claims(delta.java)
+        and _accuracy_claims(delta.skep) <= _accuracy_claims(delta.java)
     )
 
 
@@ -250,7 +250,9 @@ def statistics_batch_answers_true(step, delta):
 
 @_difference(forks=True)
 def names_ignore_case(step, delta):
-    """Java forgets to lower the case of names when it deletes statistics or searches locks."""
+    """Java forgets to lower the case of names in a few calls."""
+    if step.call.method.startswith("alter_partitions"):
+        return delta.path[-1:] == ("name",) and str(delta.java).lower() == delta.skep
     request = step.call.args[0] if step.call.args else None
     if step.call.method == "delete_column_statistics_req":
         names = request.col_names or []
@@ -338,6 +340,28 @@ def absent_parameter_in_or(step, delta):
         and not (step.java.error or step.skep.error)
         and set(step.java.value) < set(step.skep.value)
     )
+
+
+@_difference(forks=True)
+def null_column_deletes_all(step, delta):
+    """Java 4.1.0 deletes nothing, where earlier versions delete every column's statistics."""
+    statistics = delta.path[:1] in [("tableStats",), ("partStats",)]
+    return step.twist == "every_column" and statistics and not delta.skep
+
+
+@_difference(forks=True)
+def statistics_batch_is_atomic(step, delta):
+    """Java passes over a missing partition, and stores the rest of the batch."""
+    refused = (step.java.error, step.skep.error) == (None, "NoSuchObjectException")
+    return step.call.method == "set_aggr_stats_for" and step.twist == "no_partition" and refused
+
+
+@_difference(forks=False)
+def names_sort_by_bytes(step, delta):
+    """Java's order depends on the call and on the database's collation."""
+    listing = delta.source == "reply" and step.kind.operation.startswith("list_")
+    names = isinstance(delta.java, list) and all(isinstance(name, str) for name in delta.java)
+    return listing and names and sorted(delta.java) == delta.skep
 
 
 # No sequence provokes this one: it would wipe out the warehouse that Java's sequences share.

@@ -8,7 +8,7 @@ from support.client import hms
 
 
 def _is_plain_managed(table) -> bool:
-    return not samples.is_external(table) and not samples.is_view(table)
+    return not (samples.is_external(table) or samples.is_view(table) or samples.is_iceberg(table))
 
 
 @operation("truncate_table", "truncate_table_req", faults=MISSING_TABLE)
@@ -44,8 +44,9 @@ def _exchangeable(draw: Draw) -> list:
     ]
 
 
-@operation("exchange_partition", "exchange_partitions", faults=("no_table",))
+@operation("exchange_partition", "exchange_partitions")
 def exchange_partitions(draw: Draw):
+    """Without faults: a refusal leaves Java's transaction open, and later writes get lost."""
     source, partition = draw.existing(_exchangeable(draw), Lacks("add_partitions"))
     twin = f"twin{draw.random.randrange(10**6)}"
     target = hms.Table(**vars(source) | {"tableName": twin, "id": None})
