@@ -1,6 +1,7 @@
 #include "catalog/exchange_partitions.h"
 
 #include "catalog/add_partitions.h"
+#include "catalog/grant_writes.h"
 #include "catalog/locations.h"
 #include "model/batches.h"
 #include "model/partition_name.h"
@@ -98,6 +99,7 @@ std::vector<Partition> ExchangePartitions(const Session& session, const Paramete
       writes.push_back({&moved.back(), partition.name, &partition});
     }
     store::UpdatePartitions(change.txn, target, writes);
+    InheritTableGrants(change.txn, target, writes);
     for (const auto batch : Batches(moved, kPartitionsPerEvent)) {
       std::vector<std::vector<std::string>> values;
       for (const Partition& partition : batch) values.push_back(partition.values);

@@ -255,6 +255,11 @@ void StoreGrantsOfNewTable(store::Transaction& txn, int64_t table_id,
 
 void InheritTableGrants(store::Transaction& txn, const store::StoredTable& table,
                         std::span<const store::PartitionWrite> added) {
+  std::vector<int64_t> moved;
+  for (const store::PartitionWrite& write : added) {
+    if (write.old != nullptr) moved.push_back(write.old->id);
+  }
+  store::DeleteGrantsOnPartitions(txn, moved);
   if (!IsTrue(table.table.parameters, "PARTITION_LEVEL_PRIVILEGE")) return;
   std::vector<std::string> names;
   for (const store::PartitionWrite& write : added) names.push_back(write.name);

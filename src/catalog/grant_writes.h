@@ -27,7 +27,7 @@ void StoreGrantsOfNewTable(store::Transaction& txn, int64_t table_id,
                            const PrincipalPrivilegeSet& privileges);
 
 // With PARTITION_LEVEL_PRIVILEGE=TRUE, copies the grants on the table and its columns to these new
-// partitions.
+// partitions. Those that come from another table lose the grants that they had.
 void InheritTableGrants(store::Transaction& txn, const store::StoredTable& table,
                         std::span<const store::PartitionWrite> added);
 

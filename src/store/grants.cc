@@ -149,6 +149,12 @@ void DeleteGrants(Transaction& txn, GrantLevel level, sql::IdList ids) {
   for (const auto batch : Batches(ids)) DeleteRows(txn, {key.table}, key.column, batch);
 }
 
+void DeleteGrantsOnPartitions(Transaction& txn, sql::IdList partition_ids) {
+  for (const auto batch : Batches(partition_ids)) {
+    DeleteRows(txn, {"PART_PRIVS", "PART_COL_PRIVS"}, "PART_ID", batch);
+  }
+}
+
 void DeleteGrantsToRole(Transaction& txn, const std::string& role) {
   std::vector<std::string_view> tables;
   for (const GrantLevel level : kGrantLevels) tables.push_back(GrantTableOf(level).ids.table);

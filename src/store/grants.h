@@ -34,6 +34,7 @@ void InsertGrants(Transaction& txn, GrantLevel level, std::span<const StoredGran
 
 void ClearGrantOptions(Transaction& txn, GrantLevel level, sql::IdList ids);
 void DeleteGrants(Transaction& txn, GrantLevel level, sql::IdList ids);
+void DeleteGrantsOnPartitions(Transaction& txn, sql::IdList partition_ids);
 void DeleteGrantsToRole(Transaction& txn, const std::string& role);
 
 // Whether the table has PARTITION_LEVEL_PRIVILEGE=TRUE.

@@ -234,3 +234,11 @@ def test_partitions_inherit_and_show_grants_if_the_table_says_so(client, db, use
     shown = [privileges_in(partition.privileges.userPrivileges) for partition in read_with_auth()]
     assert shown == [{user: ["SELECT"]}] * 4
     assert db.partition("z").privileges is None
+
+
+def test_exchanged_partition_takes_on_its_new_tables_grants(client, db, user):
+    db.create("u", keys=["k string"], parameters={"PARTITION_LEVEL_PRIVILEGE": "TRUE"})
+    on_partition, on_target = reference("partition", db.name), reference("table", db.name, "u")
+    client.grant_privileges(bag(grant(on_partition, user, "DROP"), grant(on_target, user)))
+    client.exchange_partitions({"k": "a"}, db.name, "t", db.name, "u")
+    assert held(client, reference("partition", db.name, "u"), user) == ["SELECT"]
