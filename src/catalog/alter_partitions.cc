@@ -4,6 +4,7 @@
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
 #include "catalog/statistics_writes.h"
+#include "catalog/transactional_tables.h"
 #include "catalog/validation.h"
 #include "model/batches.h"
 #include "model/fields.h"
@@ -108,6 +109,7 @@ void RenamePartition(const Session& session, const ObjectName& name,
       change.directories.Move(*from, to);
       partition.sd.location = to.ToString();
     }
+    TrackRenamedPartition(change, table, old[0].name, new_name);
     StoreChanged(change, stored, old, partitions);
   });
 }

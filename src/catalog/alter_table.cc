@@ -8,6 +8,7 @@
 #include "catalog/lookup.h"
 #include "catalog/materialized_views.h"
 #include "catalog/statistics_writes.h"
+#include "catalog/transactional_tables.h"
 #include "catalog/validation.h"
 #include "model/column_type.h"
 #include "model/fields.h"
@@ -132,6 +133,7 @@ void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
     ASSIGN_FIELD(table.sd, location, OPTIONAL_FIELD(old->table.sd, location));
   }
   if (!CheckExpectedParameter(change, *old, table, context)) return;
+  NormalizeChangedTransactional(old->table, table);
   CheckColumnTypes(old->table, table);
   CheckLayout(old->table, table, context);
 
@@ -156,11 +158,13 @@ void ReplaceTable(Change& change, const ObjectName& name, const Table& changed,
     DropStalePartitionStatistics(change, *old, stored.table.sd.cols);
     if (IsTrue(context, "CASCADE")) store::ShareTableColumns(change.txn, stored);
   }
+  TrackAlteredTable(change, old->table, stored.table);
   change.Emit([&] { return events::TableAltered(old->table, stored.table); });
 }
 
 void AlterTable(const Session& session, const ObjectName& name, const Table& changed,
                 const Parameters& context) {
+  CheckFilesSuitTransactions(session, name, changed);
   Mutate(session, [&](Change& change) { ReplaceTable(change, name, changed, context); });
 }
 

@@ -6,6 +6,7 @@
 #include "catalog/locations.h"
 #include "catalog/materialized_views.h"
 #include "catalog/statistics_writes.h"
+#include "catalog/transactional_tables.h"
 #include "catalog/validation.h"
 #include "model/clock.h"
 #include "model/fields.h"
@@ -47,6 +48,7 @@ void PlaceTable(const Session& session, const Database& database, Table& table) 
 store::StoredTable AddTable(Change& change, const Table& requested, const Parameters& context) {
   Table table = NormalizeTable(requested);
   CheckSkewedColumns(requested.sd);
+  NormalizeNewTransactional(table);
   const ObjectName name = NameOf(table);
   // The lock makes the check below final, so that a loser never touches the winner's directory.
   const store::StoredDatabase database = DatabaseFor(change.txn, table, store::Lock::kForUpdate);
@@ -61,7 +63,7 @@ store::StoredTable AddTable(Change& change, const Table& requested, const Parame
   table.parameters.erase("created_with_ctas");
   table.parameters.erase("created_with_ctlt");
   table.createTime = NowSeconds();
-  table.writeId = 0;
+  if (!IsTransactional(table) || table.writeId < 0) table.writeId = 0;
   table.__isset.colStats = false;
   store::StoredTable stored = store::InsertTable(change.txn, database.id, std::move(table));
   StoreMaterialization(change, stored.table);

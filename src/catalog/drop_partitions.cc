@@ -4,6 +4,7 @@
 
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
+#include "catalog/transactional_tables.h"
 #include "model/table_kind.h"
 #include "store/partition_writes.h"
 
@@ -35,6 +36,7 @@ std::vector<Partition> RemovePartitions(Change& change, const store::StoredTable
                                             .prune_below = LocationOf(table)});
       }
     }
+    TrackDroppedPartitions(change, table, values);
     change.Emit([&] { return events::PartitionsDropped(table, values); });
   });
   store::DeletePartitions(change.txn, ids);

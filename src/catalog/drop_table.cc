@@ -4,6 +4,7 @@
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
 #include "catalog/materialized_views.h"
+#include "catalog/transactional_tables.h"
 #include "model/table_kind.h"
 #include "store/partition_writes.h"
 
@@ -26,6 +27,7 @@ void RemoveTable(Change& change, const store::StoredTable& stored, bool delete_d
                             if (!directory->Contains(location)) deletions.Add({location, disposal});
                           });
   store::DeleteTable(change.txn, stored);
+  TrackDroppedTable(change, table, deletes);
   change.Emit([&] { return events::TableDropped(table); });
 }
 

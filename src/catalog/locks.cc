@@ -1,11 +1,14 @@
 #include "catalog/locks.h"
 
 #include "catalog/change.h"
+#include "catalog/transactions.h"
+#include "model/batches.h"
 #include "model/fields.h"
 #include "model/partition_name.h"
 #include "model/text.h"
 #include "observe/log.h"
 #include "store/locks.h"
+#include "store/txn_writes.h"
 
 namespace skep::catalog {
 namespace {
@@ -34,6 +37,10 @@ int64_t ExpiryTime(const Session& session, int64_t now) {
   return now - std::chrono::milliseconds(session.service.settings.lock_timeout).count();
 }
 
+bool HasExpired(const Session& session, const LockRow& lock, int64_t now) {
+  return lock.transaction == 0 && lock.heartbeat < ExpiryTime(session, now);
+}
+
 void ExpireSilentLocks(Change& change, int64_t now) {
   for (const int64_t id :
        store::DeleteLocksSilentSince(change.txn, ExpiryTime(change.session, now))) {
@@ -41,8 +48,18 @@ void ExpireSilentLocks(Change& change, int64_t now) {
   }
 }
 
+// Which components withdraw the whole request instead of waiting.
+enum class GivesUp { kNone, kReads, kAll };
+
+GivesUp WhoGivesUp(const LockRequest& request) {
+  if (request.txnid == 0) return GivesUp::kNone;
+  if (request.exclusiveCTAS) return GivesUp::kAll;
+  return request.zeroWaitReadEnabled ? GivesUp::kReads : GivesUp::kNone;
+}
+
 // Grants the lock, all its components together, unless an earlier one blocks any of them.
-LockResponse TryToGrant(Change& change, const std::vector<LockRow>& components, int64_t now) {
+LockResponse TryToGrant(Change& change, const std::vector<LockRow>& components, int64_t now,
+                        GivesUp gives_up = GivesUp::kNone) {
   LockResponse response;
   response.lockid = components[0].id;
   response.state = LockState::ACQUIRED;
@@ -50,9 +67,8 @@ LockResponse TryToGrant(Change& change, const std::vector<LockRow>& components, 
   std::vector<std::string> databases;
   for (const LockRow& component : components) databases.push_back(component.database);
   std::vector<LockRow> earlier = store::EarlierLocks(change.txn, response.lockid, databases);
-  if (std::ranges::any_of(earlier, [&](const LockRow& lock) {
-        return lock.transaction == 0 && lock.heartbeat < ExpiryTime(change.session, now);
-      })) {
+  if (std::ranges::any_of(
+          earlier, [&](const LockRow& lock) { return HasExpired(change.session, lock, now); })) {
     ExpireSilentLocks(change, now);
     earlier = store::EarlierLocks(change.txn, response.lockid, databases);
   }
@@ -60,21 +76,27 @@ LockResponse TryToGrant(Change& change, const std::vector<LockRow>& components, 
     const auto blocker =
         std::ranges::find_if(earlier, [&](const LockRow& lock) { return Blocks(lock, component); });
     if (blocker == earlier.end()) continue;
-    store::MarkLockBlocked(change.txn, component, *blocker);
-    response.state = LockState::WAITING;
+    if (gives_up == GivesUp::kAll ||
+        (gives_up == GivesUp::kReads && component.type == LockType::SHARED_READ)) {
+      store::DeleteLock(change.txn, response.lockid);
+      response.state = LockState::NOT_ACQUIRED;
+      response.__set_errorMessage(
+          fmt::format("Blocked by lockid:{} of txnid:{}", blocker->id, blocker->transaction));
+    } else {
+      store::MarkLockBlocked(change.txn, component, *blocker);
+      response.state = LockState::WAITING;
+    }
     return response;
   }
   store::MarkLockAcquired(change.txn, response.lockid, now);
   return response;
 }
 
-// Returns the lock's components, and counts as its heartbeat.
-std::vector<LockRow> TouchLiveLock(Change& change, int64_t id, int64_t now) {
+std::vector<LockRow> RequireLiveLock(Change& change, int64_t id, int64_t now) {
   std::vector<LockRow> components = store::FindLock(change.txn, id);
-  if (components.empty() || components[0].heartbeat < ExpiryTime(change.session, now)) {
+  if (components.empty() || HasExpired(change.session, components[0], now)) {
     Fail(ErrorKind::kNoSuchLock, "No such lock lockid:{}", id);
   }
-  store::TouchLock(change.txn, id, now);
   return components;
 }
 
@@ -82,7 +104,8 @@ LockRow ToLockRow(const LockRequest& request, const LockComponent& component) {
   if (component.type < LockType::SHARED_READ || component.type > LockType::EXCL_WRITE) {
     Fail(ErrorKind::kRefused, "Unknown lock type {}", static_cast<int>(component.type));
   }
-  LockRow row{.database = Lower(component.dbname),
+  LockRow row{.transaction = request.txnid,
+              .database = Lower(component.dbname),
               .type = component.type,
               .user = request.user,
               .host = request.hostname,
@@ -92,6 +115,26 @@ LockRow ToLockRow(const LockRequest& request, const LockComponent& component) {
     row.partition = NormalizePartitionName(component.partitionname);
   }
   return row;
+}
+
+std::vector<store::TxnWrite> WritesUnder(const LockRequest& request) {
+  std::vector<store::TxnWrite> writes;
+  for (const LockComponent& component : request.component) {
+    const DataOperationType::type operation = component.operationType;
+    if ((component.__isset.isTransactional && !component.isTransactional) ||
+        operation == DataOperationType::SELECT || operation == DataOperationType::NO_TXN) {
+      continue;
+    }
+    if (operation < DataOperationType::INSERT || operation > DataOperationType::DELETE) {
+      Fail(ErrorKind::kRefused, "A lock in a transaction needs an operation type");
+    }
+    const LockRow row = ToLockRow(request, component);
+    // A dynamic write names its partitions later, and until then stands for the whole table.
+    writes.push_back({row.database, row.table,
+                      component.isDynamicPartitionWrite ? std::nullopt : row.partition, operation});
+  }
+  SortUnique(writes);
+  return writes;
 }
 
 ShowLocksResponseElement DescribeLock(const LockRow& row) {
@@ -118,10 +161,11 @@ ShowLocksResponseElement DescribeLock(const LockRow& row) {
 
 LockResponse RequestLock(const Session& session, const LockRequest& request) {
   if (request.component.empty()) Fail(ErrorKind::kRefused, "A lock needs at least one component");
-  if (request.txnid != 0) {
-    Fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:{}", request.txnid);
-  }
   return Mutate(session, [&](Change& change) {
+    if (request.txnid != 0) {
+      RequireOpenTxns(change.txn, {request.txnid});
+      store::InsertTxnWrites(change.txn, request.txnid, WritesUnder(request));
+    }
     const int64_t id = store::NextLockId(change.txn);
     const int64_t now = store::DatabaseTimeMs(change.txn);
     std::vector<LockRow> components;
@@ -129,27 +173,44 @@ LockResponse RequestLock(const Session& session, const LockRequest& request) {
       LockRow& row = components.emplace_back(ToLockRow(request, component));
       row.id = id;
       row.component = std::ssize(components);
-      row.heartbeat = now;
+      row.heartbeat = request.txnid == 0 ? now : 0;
     }
     store::InsertLock(change.txn, components);
-    return TryToGrant(change, components, now);
+    return TryToGrant(change, components, now, WhoGivesUp(request));
   });
 }
 
 LockResponse CheckLock(const Session& session, int64_t id) {
   return Mutate(session, [&](Change& change) {
     const int64_t now = store::DatabaseTimeMs(change.txn);
-    return TryToGrant(change, TouchLiveLock(change, id, now), now);
+    // The transaction's row is locked before the lock's, as in a commit.
+    if (const int64_t owner = store::TxnOfLock(change.txn, id); owner != 0) {
+      RequireOpenTxns(change.txn, {owner});
+      store::TouchTxns(change.txn, {&owner, 1}, now);
+    }
+    const std::vector<LockRow> components = RequireLiveLock(change, id, now);
+    if (components[0].transaction == 0) store::TouchLock(change.txn, id, now);
+    return TryToGrant(change, components, now);
   });
 }
 
 void HeartbeatLock(const Session& session, int64_t id) {
-  Mutate(session,
-         [&](Change& change) { TouchLiveLock(change, id, store::DatabaseTimeMs(change.txn)); });
+  Mutate(session, [&](Change& change) {
+    const int64_t now = store::DatabaseTimeMs(change.txn);
+    RequireLiveLock(change, id, now);
+    store::TouchLock(change.txn, id, now);
+  });
 }
 
 void Unlock(const Session& session, int64_t id) {
-  Mutate(session, [&](Change& change) { store::DeleteLock(change.txn, id); });
+  Mutate(session, [&](Change& change) {
+    const std::vector<LockRow> components = store::FindLock(change.txn, id);
+    if (!components.empty() && components[0].transaction != 0 && components[0].acquired) {
+      Fail(ErrorKind::kTransactionOpen, "lockid:{} is held until txnid:{} ends", id,
+           components[0].transaction);
+    }
+    store::DeleteLock(change.txn, id);
+  });
 }
 
 std::vector<ShowLocksResponseElement> ShowLocks(const Session& session,

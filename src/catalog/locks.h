@@ -1,5 +1,6 @@
 // Hive's locks. They are rows, tied to no connection, and are granted in the order of their ids.
-// One that goes without a heartbeat for the lock timeout expires.
+// One that goes without a heartbeat for the lock timeout expires. One in a transaction lasts as
+// long as that does.
 #pragma once
 
 #include <idl/transactions_types.h>
@@ -8,7 +9,8 @@
 
 namespace skep::catalog {
 
-// Never waits: the answer is ACQUIRED or WAITING.
+// Never waits: the answer is ACQUIRED or WAITING, or NOT_ACQUIRED for a request in a transaction
+// that asks not to queue. A transaction's locks also say what it writes.
 LockResponse RequestLock(const Session& session, const LockRequest& request);
 
 // Tries again for a waiting lock. Counts as a heartbeat.
@@ -16,7 +18,7 @@ LockResponse CheckLock(const Session& session, int64_t id);
 
 void HeartbeatLock(const Session& session, int64_t id);
 
-// An unknown id is no error.
+// An unknown id is no error. A transaction can give up only a lock that it still waits for.
 void Unlock(const Session& session, int64_t id);
 
 std::vector<ShowLocksResponseElement> ShowLocks(const Session& session,

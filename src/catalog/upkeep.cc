@@ -7,6 +7,7 @@
 #include "catalog/locks.h"
 #include "catalog/notifications.h"
 #include "catalog/roles.h"
+#include "catalog/transactions.h"
 #include "model/clock.h"
 #include "store/catalogs.h"
 #include "store/databases.h"
@@ -56,6 +57,7 @@ void Initialize(const Session& session) {
 void Housekeep(const Session& session) {
   ExpireLocks(session);
   ExpireEvents(session);
+  ExpireTxns(session);
 }
 
 void CheckDatabase(const Session& session) { MetastoreId(session); }

@@ -58,6 +58,11 @@ void InsertLock(Transaction& txn, std::span<const LockRow> components) {
   rows.Insert();
 }
 
+int64_t TxnOfLock(Transaction& txn, int64_t id) {
+  return txn->QueryInt("select max(HL_TXNID) from HIVE_LOCKS where HL_LOCK_EXT_ID = ?", {id})
+      .value_or(0);
+}
+
 std::vector<LockRow> FindLock(Transaction& txn, int64_t id) {
   return LoadLocks(txn, "where HL_LOCK_EXT_ID = ?", {id}, "{for update}");
 }

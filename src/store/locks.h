@@ -34,6 +34,9 @@ int64_t NextLockId(Transaction& txn);
 
 void InsertLock(Transaction& txn, std::span<const LockRow> components);
 
+// Zero if it is in none, or unknown. Locks no row.
+int64_t TxnOfLock(Transaction& txn, int64_t id);
+
 // The components of one lock, with their rows locked.
 std::vector<LockRow> FindLock(Transaction& txn, int64_t id);
 

@@ -45,6 +45,7 @@ Routes AllRoutes() {
   AddPrivilegeCalls(routes);
   AddEventCalls(routes);
   AddLockCalls(routes);
+  AddTransactionCalls(routes);
   return routes;
 }
 

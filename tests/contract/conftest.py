@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from contract.scratch import Scratch
-from support.client import Client, connect
+from support.client import Client, connect, hms
 
 
 @pytest.fixture
@@ -25,6 +25,13 @@ def new_db(client) -> Iterator[Callable[..., Scratch]]:
 @pytest.fixture
 def db(new_db) -> Scratch:
     return new_db()
+
+
+@pytest.fixture
+def abort_leftovers(client) -> Iterator[None]:
+    """An open transaction would time out during a later test, and add an event to its log."""
+    yield
+    client.abort_txns(hms.AbortTxnsRequest([t.id for t in client.get_open_txns_info().open_txns]))
 
 
 @pytest.fixture(scope="module")

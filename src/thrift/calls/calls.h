@@ -40,5 +40,6 @@ void AddFunctionCalls(Routes& routes);
 void AddPrivilegeCalls(Routes& routes);
 void AddEventCalls(Routes& routes);
 void AddLockCalls(Routes& routes);
+void AddTransactionCalls(Routes& routes);
 
 }  // namespace skep::thrift

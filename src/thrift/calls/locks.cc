@@ -1,5 +1,6 @@
 #include "catalog/locks.h"
 
+#include "catalog/transactions.h"
 #include "thrift/calls/calls.h"
 
 namespace skep::thrift {
@@ -12,6 +13,7 @@ void AddLockCalls(Routes& routes) {
   routes.On(idl::unlock,
             [](const Session& s, const UnlockRequest& r) { catalog::Unlock(s, r.lockid); });
   routes.On(idl::heartbeat, [](const Session& s, const HeartbeatRequest& r) {
+    if (r.txnid != 0) catalog::HeartbeatTxn(s, r.txnid);
     if (r.lockid != 0) catalog::HeartbeatLock(s, r.lockid);
   });
   routes.On(idl::show_locks, [](const Session& s, const ShowLocksRequest& r) {

@@ -1,0 +1,221 @@
+#include "catalog/transactions.h"
+
+#include "catalog/change.h"
+#include "model/partition_name.h"
+#include "model/text.h"
+#include "observe/log.h"
+#include "store/locks.h"
+#include "store/txn_history.h"
+#include "store/txn_writes.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::TxnRow;
+
+constexpr int32_t kMostTxnsOpenedAtOnce = 1000;
+constexpr int64_t kWidestHeartbeat = 100'000;
+
+// Nothing for an id that is unknown, or so old that it is forgotten.
+std::optional<TxnRow> LockTxn(store::Transaction& txn, int64_t id) {
+  std::vector<TxnRow> rows = store::LockTxns(txn, {id});
+  if (!rows.empty()) return std::move(rows[0]);
+  if (store::HasCommittedWrites(txn, id)) return TxnRow{.id = id, .state = TxnState::COMMITTED};
+  return std::nullopt;
+}
+
+[[noreturn]] void FailNotOpen(int64_t id, const std::optional<TxnRow>& row) {
+  if (!row) Fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:{}", id);
+  if (row->state == TxnState::ABORTED) {
+    Fail(ErrorKind::kTransactionAborted, "Transaction txnid:{} already aborted", id);
+  }
+  Fail(ErrorKind::kNoSuchTransaction, "Transaction txnid:{} is already committed.", id);
+}
+
+void Abort(Change& change, const std::vector<TxnRow>& rows) {
+  std::vector<int64_t> ids;
+  for (const TxnRow& row : rows) {
+    if (row.state != TxnState::OPEN) continue;
+    ids.push_back(row.id);
+    if (row.type != TxnType::READ_ONLY) {
+      change.Emit([&] { return events::TransactionAborted(row.id); });
+    }
+  }
+  store::EndTxns(change.txn, ids, TxnState::ABORTED);
+}
+
+// Streaming writers keep their position in a parameter, and move it with the commit.
+void StoreCommitValue(store::Transaction& txn, const CommitTxnKeyValue& entry) {
+  if (!entry.key.starts_with("_meta")) {
+    Fail(ErrorKind::kRefused, "The key '{}' must start with _meta", Excerpt(entry.key));
+  }
+  if (!store::ReplaceTableParameter(txn, entry)) {
+    Fail(ErrorKind::kRefused, "The table with id {} has no parameter '{}'", entry.tableId,
+         Excerpt(entry.key));
+  }
+}
+
+std::optional<store::WriteConflict> CommitOrAbort(Change& change, const CommitTxnRequest& request) {
+  store::Transaction& txn = change.txn;
+  const int64_t id = request.txnid;
+  const std::optional<TxnRow> row = LockTxn(txn, id);
+  if (row && row->state == TxnState::COMMITTED) return std::nullopt;
+  if (!row || row->state != TxnState::OPEN) FailNotOpen(id, row);
+  std::optional<int64_t> commit_id;
+  if (store::HasUpdatesOrDeletes(txn, id)) {
+    commit_id = store::LockTxnIds(txn);
+    // The flag says that locks have kept writers apart. It is on by default, even for clients that
+    // take no such locks, so it counts only where one is held.
+    if (auto conflict = store::FindWriteConflict(txn, id, request.exclWriteEnabled)) {
+      Abort(change, {*row});
+      return conflict;
+    }
+  }
+  if (request.__isset.keyValue) StoreCommitValue(txn, request.keyValue);
+  store::CompleteTxnWrites(txn, id, commit_id);
+  store::EndTxns(txn, {&id, 1}, TxnState::COMMITTED);
+  if (row->type != TxnType::READ_ONLY) {
+    change.Emit([&] { return events::TransactionCommitted(id); });
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<int64_t> OpenTxns(const Session& session, const OpenTxnRequest& request) {
+  if (request.num_txns <= 0) {
+    Fail(ErrorKind::kRefused, "Invalid input for number of txns: {}", request.num_txns);
+  }
+  if (request.txn_type < TxnType::DEFAULT || request.txn_type > TxnType::REBALANCE_COMPACTION) {
+    Fail(ErrorKind::kRefused, "Unknown transaction type {}", static_cast<int>(request.txn_type));
+  }
+  if (request.txn_type == TxnType::REPL_CREATED) RefuseReplication();
+  const TxnRow row = {.type = request.txn_type, .user = request.user, .host = request.hostname};
+  return Mutate(session, [&](Change& change) {
+    std::vector<int64_t> ids =
+        store::InsertTxns(change.txn, row, std::min(request.num_txns, kMostTxnsOpenedAtOnce));
+    if (row.type != TxnType::READ_ONLY) {
+      change.Emit([&] { return events::TransactionsOpened(ids); });
+    }
+    return ids;
+  });
+}
+
+void CommitTxn(const Session& session, const CommitTxnRequest& request) {
+  if (request.txn_type == TxnType::REPL_CREATED || request.__isset.replLastIdInfo) {
+    RefuseReplication();
+  }
+  const auto conflict =
+      Mutate(session, [&](Change& change) { return CommitOrAbort(change, request); });
+  if (conflict) {
+    Fail(ErrorKind::kTransactionAborted,
+         "Aborting txnid:{} due to a write conflict on {} committed by txnid:{}", request.txnid,
+         conflict->place, conflict->winner);
+  }
+}
+
+void AbortTxn(const Session& session, int64_t id) {
+  Mutate(session, [&](Change& change) {
+    const std::optional<TxnRow> row = LockTxn(change.txn, id);
+    if (!row || row->state == TxnState::COMMITTED) FailNotOpen(id, row);
+    Abort(change, {*row});
+  });
+}
+
+void AbortTxns(const Session& session, const std::vector<int64_t>& ids) {
+  Mutate(session, [&](Change& change) { Abort(change, store::LockTxns(change.txn, ids)); });
+}
+
+void HeartbeatTxn(const Session& session, int64_t id) {
+  Mutate(session, [&](Change& change) {
+    RequireOpenTxns(change.txn, {id});
+    store::TouchTxns(change.txn, {&id, 1}, store::DatabaseTimeMs(change.txn));
+  });
+}
+
+HeartbeatTxnRangeResponse HeartbeatTxns(const Session& session, int64_t first, int64_t last) {
+  if (first < 0 || last < first || last - first >= kWidestHeartbeat) {
+    Fail(ErrorKind::kRefused, "{} to {} is no range of at most {} transactions", first, last,
+         kWidestHeartbeat);
+  }
+  std::vector<int64_t> ids;
+  for (int64_t offset = 0; offset <= last - first; ++offset) ids.push_back(first + offset);
+  return Mutate(session, [&](Change& change) {
+    HeartbeatTxnRangeResponse response;
+    response.nosuch = {ids.begin(), ids.end()};
+    std::vector<int64_t> open;
+    for (const TxnRow& row : store::LockTxns(change.txn, ids)) {
+      if (row.state != TxnState::COMMITTED) response.nosuch.erase(row.id);
+      if (row.state == TxnState::ABORTED) response.aborted.insert(row.id);
+      if (row.state == TxnState::OPEN) open.push_back(row.id);
+    }
+    store::TouchTxns(change.txn, open, store::DatabaseTimeMs(change.txn));
+    return response;
+  });
+}
+
+store::TxnSnapshot GetTxnSnapshot(const Session& session) {
+  return Read(session, store::ReadTxnSnapshot);
+}
+
+void RecordWrittenPartitions(const Session& session, const AddDynamicPartitions& request) {
+  const ObjectName table = ObjectName::Parse(request.dbname, request.tablename);
+  std::vector<store::TxnWrite> writes;
+  for (const std::string& partition : request.partitionnames) {
+    writes.push_back({table.database.name, table.name, NormalizePartitionName(partition),
+                      request.operationType, request.writeid});
+  }
+  Mutate(session, [&](Change& change) {
+    RequireOpenTxns(change.txn, {request.txnid});
+    store::DeleteWholeTableWrites(change.txn, request.txnid, table);
+    store::InsertTxnWrites(change.txn, request.txnid, writes);
+  });
+}
+
+void ExpireTxns(const Session& session) {
+  const int64_t timeout = std::chrono::milliseconds(session.service.settings.lock_timeout).count();
+  const auto horizon = Read(session, [](store::Transaction& txn) {
+    return store::HasTxnTables(txn) ? std::optional(store::TxnHorizon(txn)) : std::nullopt;
+  });
+  if (!horizon) return;
+  const std::vector<TxnRow> abandoned = Mutate(session, [&](Change& change) {
+    auto rows = store::LockTxnsSilentSince(change.txn, store::DatabaseTimeMs(change.txn) - timeout);
+    Abort(change, rows);
+    return rows;
+  });
+  for (const TxnRow& row : abandoned) {
+    log::Info("transaction aborted without a heartbeat",
+              {{"transaction", std::to_string(row.id)}, {"user", row.user}});
+  }
+  // For a second timeout, a client that comes back can still learn how its transaction ended.
+  Mutate(session, [&](Change& change) {
+    store::PruneTxnHistory(change.txn, *horizon, store::DatabaseTimeMs(change.txn) - (2 * timeout));
+  });
+}
+
+std::vector<TxnRow> RequireOpenTxns(store::Transaction& txn, const std::vector<int64_t>& ids) {
+  std::vector<TxnRow> rows = store::LockTxns(txn, ids);
+  for (const int64_t id : ids) {
+    const auto row = std::ranges::lower_bound(rows, id, {}, &TxnRow::id);
+    if (row == rows.end() || row->id != id || row->state != TxnState::OPEN) {
+      FailNotOpen(id, LockTxn(txn, id));
+    }
+  }
+  return rows;
+}
+
+void RefuseReplication() {
+  Fail(ErrorKind::kRefused, "Skep does not replay replicated transactions");
+}
+
+std::string PackBits(const std::vector<bool>& bits) {
+  std::string bytes;
+  for (size_t i = 0; i < bits.size(); ++i) {
+    if (!bits[i]) continue;
+    bytes.resize((i / 8) + 1);
+    bytes.back() = static_cast<char>(static_cast<unsigned char>(bytes.back()) | (1U << (i % 8)));
+  }
+  return bytes;
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,21 @@
+// Each table numbers the transactions that write to it. The files carry these write ids, and a
+// reader passes over those that its snapshot does not include.
+#pragma once
+
+#include <idl/transactions_types.h>
+
+#include "catalog/session.h"
+
+namespace skep::catalog {
+
+// In order of transaction. One that has a write id keeps it, unless `reallocate` is set.
+std::vector<TxnToWriteId> AllocateWriteIds(const Session& session,
+                                           const AllocateTableWriteIdsRequest& request);
+
+// As of the request's list of valid transactions, or the owner of its write id, or else now.
+std::vector<TableValidWriteIds> GetValidWriteIds(const Session& session,
+                                                 const GetValidWriteIdsRequest& request);
+
+int64_t GetLastWriteId(const Session& session, const MaxAllocatedTableWriteIdRequest& request);
+
+}  // namespace skep::catalog
