@@ -20,11 +20,16 @@ RECENT = 1_500_000_000
 NOW_SECONDS = 2_000_000_000
 NOW_MILLISECONDS = NOW_SECONDS * 1000
 ANY_ID = 1
-UNKNOWN_LOCK = 10**12
+UNKNOWN_LOCK = UNKNOWN_TRANSACTION = 10**12
+FOREIGN_TRANSACTION = -1
 
 _TIMES = {"createTime", "transient_lastDdlTime", "lastAnalyzed", "lastheartbeat", "acquiredat"}
-_TIMES |= {"grantTime", "materializationTime"}
+_TIMES |= {"grantTime", "materializationTime", "startedTime", "lastHeartbeatTime"}
 _LOCK_IDS = {"lockid", "blockedByExtId"}
+_TRANSACTION_IDS = {
+    *("txnid", "txnId", "txn_ids", "txnIds", "open_txns", "txn_high_water_mark"),
+    *("min", "max", "aborted", "nosuch"),
+}
 _ANY_SCOPE = re.compile("nsq[a-z]{8}", re.IGNORECASE)
 
 
@@ -44,6 +49,7 @@ class Side:
     def start_afresh(self) -> None:
         self._scope = "nsq" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(8))
         self._lock_ids: list[int] = []  # Calls number locks from 1, in order of appearance.
+        self._transaction_ids: list[int] = []  # Likewise.
 
     def send(self, call: Call) -> Outcome:
         for location, size in call.files.items():
@@ -54,7 +60,12 @@ class Side:
             raise
         except TException as error:
             return Outcome(error=type(error).__name__, message=self._with_stand_ins(error.message))
-        return Outcome(rewrite(self._without_other_scopes(reply), self._from_server))
+        reply = self._without_other_scopes(reply)
+        shown = rewrite(reply, self._from_server)
+        if call.method == "get_open_txns_info":  # Here alone, `id` is a transaction's.
+            for info, original in zip(shown.open_txns, reply.open_txns, strict=True):
+                info.id = self._from_server("txnid", original.id)
+        return Outcome(shown)
 
     def tree(self) -> dict[str, str]:
         """What lies in the warehouse, by relative path."""
@@ -82,6 +93,10 @@ class Side:
     def _to_server(self, name: str, value: Any) -> Any:
         if name in _LOCK_IDS and 0 < value <= len(self._lock_ids):
             return self._lock_ids[value - 1]
+        if name in _TRANSACTION_IDS and isinstance(value, int):
+            return dict(enumerate(self._transaction_ids, 1)).get(value, value)
+        if name == "validTxnList":
+            return re.sub(r"\d+", lambda n: str(self._to_server("txnid", int(n[0]))), value)
         if isinstance(value, str):
             value = value.replace(SCOPE, self._scope).replace(SCOPE.upper(), self._scope.upper())
             return value.replace(WAREHOUSE, str(self._warehouse))
@@ -94,6 +109,11 @@ class Side:
             if value not in self._lock_ids:
                 self._lock_ids.append(value)
             return self._lock_ids.index(value) + 1
+        if name == "txn_ids":
+            self._transaction_ids.append(value)
+        if name in _TRANSACTION_IDS and isinstance(value, int) and 0 < value < UNKNOWN_TRANSACTION:
+            own = value in self._transaction_ids
+            return self._transaction_ids.index(value) + 1 if own else FOREIGN_TRANSACTION
         if name == "id" and isinstance(value, int) and value > 0:
             return ANY_ID
         return self._with_stand_ins(value) if isinstance(value, str) else value

@@ -2,15 +2,14 @@
 
 from differential.calls import SCOPE, Call, operation
 from differential.draw import Draw, Lacks
-from differential.side import UNKNOWN_LOCK
+from differential.side import UNKNOWN_LOCK, UNKNOWN_TRANSACTION
 from support.client import hms
 
 _Type, _Level = hms.LockType, hms.LockLevel
 _DATABASE = f"{SCOPE}_a"  # What is locked need not exist.
-_UNKNOWN_TRANSACTION = 10**12
 
 
-def _probe() -> Call:
+def probe_locks() -> Call:
     def learn(world, reply):
         world.record("locks", ("locks",), sorted({lock.lockid for lock in reply.locks}))
 
@@ -47,22 +46,22 @@ def _component(draw: Draw):
 def lock(draw: Draw):
     request = hms.LockRequest(
         component=[_component(draw) for _ in range(draw.one(1, 1, 1, 2))],
-        txnid=_UNKNOWN_TRANSACTION if draw.twist else draw.one(None, 0),
+        txnid=UNKNOWN_TRANSACTION if draw.twist else draw.one(None, 0),
         user="ann",
         hostname="client",
         agentInfo=draw.one("Unknown", "Iceberg-1"),
     )
-    return draw.call({"lock": (request,)}, probes=[_probe()], shape=_without_reason)
+    return draw.call({"lock": (request,)}, probes=[probe_locks()], shape=without_reason)
 
 
-def _without_reason(response: dict) -> dict:
+def without_reason(response: dict) -> dict:
     return {key: value for key, value in response.items() if key != "errorMessage"}
 
 
 @operation("check_lock", faults=("no_lock",), weight=6)
 def check_lock(draw: Draw):
     forms = {"check_lock": (hms.CheckLockRequest(_lock_id(draw)),)}
-    return draw.call(forms, probes=[_probe()], shape=_without_reason)
+    return draw.call(forms, probes=[probe_locks()], shape=without_reason)
 
 
 @operation("heartbeat", faults=("no_lock",))
@@ -72,7 +71,7 @@ def heartbeat(draw: Draw):
 
 @operation("unlock", oddities=("no_lock",), weight=9)
 def unlock(draw: Draw):
-    return draw.call({"unlock": (hms.UnlockRequest(_lock_id(draw)),)}, probes=[_probe()])
+    return draw.call({"unlock": (hms.UnlockRequest(_lock_id(draw)),)}, probes=[probe_locks()])
 
 
 @operation("show_locks", weight=3)
