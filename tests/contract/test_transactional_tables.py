@@ -4,9 +4,9 @@ import pytest
 
 from contract.rows import nothing_changes, select
 from contract.scratch import directory_of, put_file
-from contract.transactions import Txn, orc_table, valid_write_ids
 from support import objects
 from support.client import hms
+from support.transactions import Txn, orc_table, valid_write_ids
 
 pytestmark = pytest.mark.usefixtures("abort_leftovers")
 

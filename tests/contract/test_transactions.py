@@ -9,8 +9,8 @@ from threading import Barrier
 import pytest
 
 from contract.rows import select
-from contract.transactions import Txn, valid_write_ids
 from support.client import connect, hms
+from support.transactions import Txn, valid_write_ids
 
 pytestmark = pytest.mark.usefixtures("abort_leftovers")
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from contract.transactions import Txn, valid_write_ids
 from support.client import connect
+from support.transactions import Txn, valid_write_ids
 
 
 @pytest.mark.parametrize("layout", ["", ", partitioned_by = ARRAY['k']"], ids=["flat", "parted"])
