@@ -9,6 +9,10 @@
 
 namespace skep::iceberg {
 
+// The columns of a position delete file.
+inline constexpr int32_t kDeletedPathFieldId = 2147483546;
+inline constexpr int32_t kDeletedPositionFieldId = 2147483545;
+
 // Numbered as in manifests.
 enum class Content { kData, kPositionDeletes, kEqualityDeletes };
 

@@ -14,6 +14,11 @@ constexpr auto kOperationNames = std::to_array<std::string_view>(
     {"true", "false", "and", "or", "not", "is-null", "not-null", "is-nan", "not-nan", "lt", "lt-eq",
      "gt", "gt-eq", "eq", "not-eq", "starts-with", "not-starts-with", "in", "not-in"});
 
+// The protocol has renamed some fields.
+JsonView EitherField(JsonView json, std::string_view newer, std::string_view older) {
+  return json[json.Find(newer) ? newer : older];
+}
+
 Literal ParseJsonLiteral(JsonView json) {
   if (json.IsObject()) return ParseJsonLiteral(json["value"]);
   if (json.IsBool() || json.IsNumber()) return {json.Dump(), json.IsNumber()};
@@ -31,7 +36,7 @@ void ParseJsonTerm(JsonView json, Expression& predicate) {
   } else if (type != "reference") {
     Fail(ErrorKind::kRefused, "A term of type '{}' is not supported here", Excerpt(type));
   }
-  ParseJsonTerm(json["term"], predicate);
+  ParseJsonTerm(EitherField(json, "name", "term"), predicate);
 }
 
 }  // namespace
@@ -52,14 +57,16 @@ Expression ParseExpression(JsonView json) {
   } else if (operation == Operation::kNot) {
     expression.operands.push_back(ParseExpression(json["child"]));
   } else if (operation >= Operation::kIsNull) {
-    ParseJsonTerm(json["term"], expression);
+    const bool is_binary = operation >= Operation::kLess && operation < Operation::kIn;
+    ParseJsonTerm(EitherField(json, is_binary ? "left" : "child", "term"), expression);
   }
   if (operation >= Operation::kIn) {
-    for (const JsonView& value : json["values"].Elements()) {
+    const JsonView values = json["values"];
+    for (const JsonView& value : (values.IsObject() ? values["values"] : values).Elements()) {
       expression.literals.push_back(ParseJsonLiteral(value));
     }
   } else if (operation >= Operation::kLess) {
-    expression.literals.push_back(ParseJsonLiteral(json["value"]));
+    expression.literals.push_back(ParseJsonLiteral(EitherField(json, "right", "value")));
   }
   return expression;
 }

@@ -8,9 +8,6 @@
 namespace skep::iceberg {
 namespace {
 
-// The `file_path` column of a position delete file.
-constexpr int32_t kDeletedPathFieldId = 2147483546;
-
 // The one data file that these position deletes are for, if that is known.
 std::optional<std::string_view> OnlyTarget(const ContentFile& file) {
   if (file.referenced_data_file) return *file.referenced_data_file;
