@@ -85,6 +85,24 @@ void Socket::StopReading() const { shutdown(descriptor_, SHUT_RD); }
 
 void Socket::Stop() const { shutdown(descriptor_, SHUT_RDWR); }
 
+Socket Connect(const std::string& host, uint16_t port, std::chrono::seconds timeout) {
+  const addrinfo hints{.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
+  std::string cause = gai_strerror(error);
+  for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
+    Socket attempt(socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0), host);
+    attempt.SetTimeouts(timeout, timeout);
+    if (connect(attempt.descriptor(), address->ai_addr, address->ai_addrlen) == 0) {
+      SetOption(attempt.descriptor(), IPPROTO_TCP, TCP_NODELAY, 1);
+      return attempt;
+    }
+    cause = errno == EINPROGRESS ? "no answer" : LastError();
+  }
+  Fail(ErrorKind::kUnavailable, "cannot connect to {}:{}: {}", host, port, cause);
+}
+
 Listener::Listener(const std::string& host, uint16_t port) {
   const auto fail = [&](const std::string& cause) {
     Fail(ErrorKind::kUnavailable, "cannot listen on {}:{}: {}", host, port, cause);

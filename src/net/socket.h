@@ -43,6 +43,9 @@ class Socket {
   std::string peer_;
 };
 
+// Tries each address of `host`. Throws Error, naming the address and the cause.
+Socket Connect(const std::string& host, uint16_t port, std::chrono::seconds timeout);
+
 class Listener {
  public:
   // Port 0 takes any free port. Throws Error, naming the address and the cause.

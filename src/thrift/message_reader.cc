@@ -9,6 +9,8 @@
 namespace skep::thrift {
 namespace {
 
+using apache::thrift::protocol::TMessageType;
+using enum TMessageType;
 using enum apache::thrift::protocol::TType;
 
 constexpr size_t kInitialBuffer = 8 << 10;
@@ -39,7 +41,7 @@ const idl::Method* FindMethod(std::string_view name) {
   return found == kByName.end() ? nullptr : found->second;
 }
 
-std::optional<std::string_view> MessageReader::Next() {
+std::optional<std::string_view> MessageReader::Next(const idl::Shape* reply) {
   std::copy(buffer_.data() + position_, buffer_.data() + filled_, buffer_.data());
   filled_ -= position_;
   if (buffer_.size() > kKeptBuffer && filled_ <= kInitialBuffer) {
@@ -60,9 +62,9 @@ std::optional<std::string_view> MessageReader::Next() {
     limit_ = position_ + length;
   }
   const size_t start = position_;
-  WalkHeader();
-  const idl::Method* method = FindMethod(header_.name);
-  WalkStruct(method == nullptr ? nullptr : &method->arguments, 1);
+  WalkHeader(reply != nullptr);
+  const idl::Method* method = reply == nullptr ? FindMethod(header_.name) : nullptr;
+  WalkStruct(method == nullptr ? reply : &method->arguments, 1);
   if (format_.framed && position_ != limit_) throw MalformedMessage("a frame outlasts its message");
   return std::string_view(buffer_).substr(start, position_ - start);
 }
@@ -122,13 +124,16 @@ MessageReader::Type MessageReader::TypeOf(uint64_t code) const {
   return format_.compact ? kCompactTypes.at(code) : static_cast<Type>(code);
 }
 
-void MessageReader::WalkHeader() {
-  // A call or a one-way call, of version 1.
+void MessageReader::WalkHeader(bool is_reply) {
   const uint64_t mark = TakeFixed(format_.compact ? 2 : 4);
-  if (format_.compact ? mark != 0x8221 && mark != 0x8281
-                      : mark != 0x80010001 && mark != 0x80010004) {
+  // Version 1, and the type of message.
+  const auto is = [&](TMessageType type) {
+    const auto code = static_cast<uint64_t>(type);
+    return mark == (format_.compact ? 0x8201 | code << 5 : 0x80010000 | code);
+  };
+  if (is_reply ? !is(T_REPLY) && !is(T_EXCEPTION) : !is(T_CALL) && !is(T_ONEWAY)) {
     throw MalformedMessage(fmt::format(
-        "this is no Thrift call in the {} protocol over {} transport",
+        "this is no Thrift {} in the {} protocol over {} transport", is_reply ? "reply" : "call",
         format_.compact ? "compact" : "binary", format_.framed ? "framed" : "unframed"));
   }
   if (format_.compact) header_.sequence = static_cast<int32_t>(TakeVarint());

@@ -40,7 +40,8 @@ class MessageReader {
       : source_(std::move(source)), format_(format), max_bytes_(max_bytes) {}
 
   // Valid until the next call. Nothing at the end of the stream. Throws MalformedMessage.
-  std::optional<std::string_view> Next();
+  // The message is a call, unless `reply` gives the shape of a reply's struct.
+  std::optional<std::string_view> Next(const idl::Shape* reply = nullptr);
 
   // Of the last message, as far as it could be read.
   [[nodiscard]] const MessageHeader& header() const { return header_; }
@@ -55,7 +56,7 @@ class MessageReader {
   size_t TakeLength();
   [[nodiscard]] Type TypeOf(uint64_t code) const;
 
-  void WalkHeader();
+  void WalkHeader(bool is_reply);
   void WalkValue(Type type, const idl::Shape* shape, int depth);
   void WalkStruct(const idl::Shape* shape, int depth);
   void WalkList(const idl::Shape* shape, int depth);
