@@ -4,6 +4,7 @@
 #include <list>
 
 #include "cli/command.h"
+#include "cli/iceberg.h"
 #include "cli/serve.h"
 #include "model/error.h"
 #include "model/text.h"
@@ -62,7 +63,7 @@ void AddCommands(CLI::App& parent, const std::vector<Command>& commands,
 }  // namespace
 
 int Run(int argc, const char* const* argv) {
-  const std::vector<Command> commands = {ServeCommand()};
+  const std::vector<Command> commands = {ServeCommand(), IcebergCommand()};
   CLI::App app("Skep: a Hive Metastore in one binary", "skep");
   app.set_version_flag("--version", "skep " SKEP_VERSION);
   app.footer("Each flag can also be set as SKEP_<NAME>, such as SKEP_DB for --db.");

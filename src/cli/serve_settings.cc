@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "cli/storage_options.h"
+
 namespace skep::cli {
 namespace {
 
@@ -23,26 +25,10 @@ fs::Location ParseWarehouse(const std::string& text) {
       fs::Location::HasScheme(text) ? text : std::filesystem::absolute(text).native());
 }
 
-fs::RemoteSettings RemoteSettingsFrom(const Options& options) {
-  fs::RemoteSettings settings{
-      .s3 = {.endpoint = options.Text("s3-endpoint"),
-             .region = options.Text("s3-region"),
-             .access_key = options.Text("s3-access-key"),
-             .secret_key = options.Text("s3-secret-key")},
-      .hdfs = {.conf_dir = options.Text("hadoop-conf-dir"),
-               .webhdfs = options.List("webhdfs"),
-               .user = options.Text("hdfs-user")},
-      .environment = fs::Environment::OfProcess(),
-      .timeout = std::chrono::seconds(options.Integer("file-timeout", 1, 24 * int64_t{3600}))};
-  if (!options.Text("s3-path-style").empty())
-    settings.s3.path_style = options.Switch("s3-path-style");
-  return settings;
-}
-
 }  // namespace
 
 std::vector<Option> ServeOptions() {
-  return {
+  std::vector<Option> options = {
       {"config", "FILE", "", "A file of `name = value` lines, with the names of these flags"},
       {"db", "URL", "sqlite:skep-data/metastore.db",
        "The metastore database: sqlite:PATH, postgresql://... or mysql://..."},
@@ -58,18 +44,10 @@ std::vector<Option> ServeOptions() {
       {"idle-timeout", "SECONDS", "86400", "Closes a silent Thrift connection; 0 never does"},
       {"lock-timeout", "SECONDS", "300", "Ends a lock or transaction that has no heartbeat"},
       {"event-retention", "SECONDS", "86400", "How long events are kept; 0 logs none"},
-      {"s3-endpoint", "URL", "", "An S3 server other than AWS's"},
-      {"s3-region", "NAME", "", "By default AWS_REGION, the AWS profile's, or us-east-1"},
-      {"s3-path-style", "true|false", "", "Puts the bucket in the path; on with --s3-endpoint"},
-      {"s3-access-key", "KEY", "", "By default, credentials come from AWS's usual sources"},
-      {"s3-secret-key", "SECRET", "", "Safer in the environment or the file than as a flag"},
-      {"hadoop-conf-dir", "DIR", "", "Holds hdfs-site.xml; by default HADOOP_CONF_DIR"},
-      {"webhdfs", "AUTHORITY=URL[,URL]", "", "The NameNodes that serve hdfs://AUTHORITY",
-       Option::Form::kRepeatable},
-      {"hdfs-user", "NAME", "", "Whom to act as on HDFS; by default HADOOP_USER_NAME or USER"},
-      {"file-timeout", "SECONDS", "30", "Gives up on a silent S3 or HDFS server"},
       {"log-level", "debug|info|warn|error", "info", "The least that is logged"},
   };
+  std::ranges::copy(StorageOptions(), std::back_inserter(options));
+  return options;
 }
 
 ServeSettings ServeSettings::From(const Options& options) {

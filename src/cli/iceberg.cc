@@ -1,0 +1,160 @@
+#include "cli/iceberg.h"
+
+#include <filesystem>
+
+#include "cli/storage_options.h"
+#include "inspect/reports.h"
+#include "model/table_kind.h"
+#include "model/text.h"
+#include "thrift/client.h"
+
+namespace skep::cli {
+namespace {
+
+using inspect::Inspection;
+using inspect::Request;
+
+bool IsTableName(const std::string& target) {
+  std::error_code ignored;
+  return target.find('/') == target.npos && !target.ends_with(".metadata.json") &&
+         !target.ends_with(".json.gz") && !std::filesystem::exists(target, ignored);
+}
+
+std::string MetadataLocationOf(const std::string& name, const Options& options) {
+  const std::vector<std::string_view> parts = Split(name, '.');
+  if (parts.size() > 3 || std::ranges::count(parts, "") > 0) {
+    Fail(ErrorKind::kRefused, "'{}' is neither a file nor a name like DATABASE.TABLE",
+         Excerpt(name));
+  }
+  GetTableRequest request;
+  request.tblName = parts.back();
+  request.dbName = parts.size() == 1 ? kDefaultDatabase : parts[parts.size() - 2];
+  if (parts.size() == 3) request.__set_catName(std::string(parts.front()));
+  thrift::Client client(options.Text("uri"),
+                        {.framed = options.Choice("thrift-transport", {"buffered", "framed"}) == 1,
+                         .compact = options.Choice("thrift-protocol", {"binary", "compact"}) == 1});
+  const Table table = client.Call(idl::get_table_req, request).table;
+  std::string location(ValueOf(table.parameters, "metadata_location"));
+  if (location.empty()) {
+    Fail(ErrorKind::kRefused, "{} is not an Iceberg table: it has no metadata_location", name);
+  }
+  return location;
+}
+
+int RunReport(const Options& options, const std::function<void(const Request&)>& report) {
+  fs::FileSystems file_systems;
+  output::Terminal terminal;
+  Request request{
+      .file_systems = file_systems,
+      .terminal = terminal,
+      .format = static_cast<output::Format>(options.Choice("format", {"table", "json", "csv"})),
+      .snapshot = options.Text("snapshot")};
+  try {
+    for (const std::string& text : options.List("map")) {
+      request.mappings.push_back(inspect::PathMapping::Parse(text));
+    }
+  } catch (const Error& error) {
+    options.Refuse("map", error.what());
+  }
+  fs::AddRemoteFileSystems(file_systems, RemoteSettingsFrom(options));
+  const std::string target = options.Text("table");
+  request.is_from_catalog = IsTableName(target);
+  if (request.is_from_catalog) {
+    const std::string location = MetadataLocationOf(target, options);
+    request.metadata_file =
+        MapPath(request.mappings, location).value_or(fs::Location::Parse(location));
+  } else {
+    request.metadata_file = inspect::FindMetadataFile(file_systems, inspect::ParseUserPath(target));
+  }
+  report(request);
+  output::Terminal::Flush();
+  return 0;
+}
+
+Command ReportCommand(std::string_view name, std::string_view help, const std::vector<Option>& own,
+                      std::function<int(const Options&)> run) {
+  std::vector<Option> options = {
+      {"table", "TABLE", "", "DATABASE.TABLE, a metadata file, or a table's folder",
+       Option::Form::kPositional},
+      {"snapshot", "ID|REF|TIME", "",
+       "A snapshot, branch, tag or time; by default the current snapshot"},
+      {"format", "table|json|csv", "table", "JSON and CSV may have more columns"},
+      {"map", "FROM=TO", "", "Reads the files under FROM from TO instead",
+       Option::Form::kRepeatable},
+      {"uri", "thrift://HOST:PORT", "thrift://127.0.0.1:9083", "The metastore that knows the name"},
+      {"thrift-transport", "buffered|framed", "buffered", "As the server is set"},
+      {"thrift-protocol", "binary|compact", "binary", "As the server is set"},
+  };
+  options.insert(options.begin() + 1, own.begin(), own.end());
+  std::ranges::copy(StorageOptions(), std::back_inserter(options));
+  return {name, help, std::move(options), std::move(run)};
+}
+
+template <void (*kReport)(const Inspection&)>
+int RunListing(const Options& options) {
+  return RunReport(options, [](const Request& request) { kReport(Inspection(request)); });
+}
+
+int RunDescribe(const Options& options) { return RunReport(options, inspect::Describe); }
+
+int RunPlan(const Options& options) {
+  iceberg::Expression filter;
+  try {
+    filter = iceberg::ParseFilter(options.Text("filter"));
+  } catch (const Error& error) {
+    options.Refuse("filter", error.what());
+  }
+  return RunReport(options, [&](const Request& request) {
+    ShowPlan(Inspection(request), filter, options.Text("appended-after"));
+  });
+}
+
+int RunDiff(const Options& options) {
+  return RunReport(options, [&](const Request& request) {
+    ShowDiff(Inspection(request), options.Text("from"));
+  });
+}
+
+int RunHealth(const Options& options) {
+  const std::chrono::hours age(options.Integer("older-than", 0, 1'000'000));
+  return RunReport(options, [&](const Request& request) { CheckHealth(Inspection(request), age); });
+}
+
+}  // namespace
+
+Command IcebergCommand() {
+  return {
+      .name = "iceberg",
+      .help = "Inspect an Iceberg table, changing nothing",
+      .subcommands = {
+          ReportCommand("describe", "The schema, layout and properties of a table or a view", {},
+                        RunDescribe),
+          ReportCommand("snapshots", "The snapshots, oldest first", {},
+                        RunListing<inspect::ListSnapshots>),
+          ReportCommand("history", "When each snapshot became current", {},
+                        RunListing<inspect::ListHistory>),
+          ReportCommand("refs", "The branches and tags", {}, RunListing<inspect::ListRefs>),
+          ReportCommand("manifests", "A snapshot's manifests", {},
+                        RunListing<inspect::ListManifests>),
+          ReportCommand("files", "A snapshot's data and delete files", {},
+                        RunListing<inspect::ListFiles>),
+          ReportCommand("partitions", "Files and records by partition", {},
+                        RunListing<inspect::ListPartitions>),
+          ReportCommand("tree", "From the metadata file down to the data files", {},
+                        RunListing<inspect::ShowTree>),
+          ReportCommand(
+              "plan", "The files that a scan reads, and what each stage pruned",
+              {{"filter", "CONDITION", "true", "Such as \"id = 20 and day(ts) >= '2025-01-31'\""},
+               {"appended-after", "ID|REF|TIME", "", "Scans only what was appended since"}},
+              RunPlan),
+          ReportCommand("diff", "The files added and removed between two snapshots",
+                        {{"from", "ID|REF|TIME", "",
+                          "What to compare --snapshot with; by default its parent"}},
+                        RunDiff),
+          ReportCommand("health", "Small files, deletes, and missing and unreferenced files",
+                        {{"older-than", "HOURS", "72", "The least age of an unreferenced file"}},
+                        RunHealth),
+      }};
+}
+
+}  // namespace skep::cli

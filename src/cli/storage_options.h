@@ -1,0 +1,12 @@
+// The options for S3 and HDFS, which every command that reads files shares.
+#pragma once
+
+#include "cli/options.h"
+#include "fs/remote.h"
+
+namespace skep::cli {
+
+std::vector<Option> StorageOptions();
+fs::RemoteSettings RemoteSettingsFrom(const Options& options);
+
+}  // namespace skep::cli

@@ -1,0 +1,1 @@
+skep_layer(inspect PUBLIC skep_iceberg skep_output)

@@ -1,0 +1,1 @@
+skep_layer(output PUBLIC skep_model)
