@@ -15,7 +15,7 @@ from peers.s3_server import s3a_jars
 from support.processes import LOOPBACK
 from support.server import location_of
 
-_ICEBERG_RUNTIME = "org.apache.iceberg:iceberg-spark-runtime-4.0_2.13:1.10.1"
+ICEBERG_RUNTIME = "org.apache.iceberg:iceberg-spark-runtime-4.0_2.13:1.10.1"
 
 
 class Spark:
@@ -71,7 +71,7 @@ class Spark:
         self._session = self._metastore = None
 
     def _settings(self, metastore) -> SparkConf:
-        iceberg = maven_artifacts("iceberg-spark", [_ICEBERG_RUNTIME])
+        iceberg = maven_artifacts("iceberg-spark", [ICEBERG_RUNTIME])
         settings = {
             "spark.hadoop.hive.metastore.uris": metastore.uri,
             "spark.sql.warehouse.dir": location_of(metastore.warehouse),
