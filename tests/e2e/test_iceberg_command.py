@@ -60,7 +60,7 @@ def catalog(server) -> HiveCatalog:
 
 @pytest.fixture(scope="module")
 def table(catalog) -> Table:
-    """Three appends and a delete. The first snapshot has a tag and a branch, and an older schema."""
+    """Three appends, a delete and a renamed column. The first snapshot has a tag and a branch."""
     table = catalog.create_table("default.events", SCHEMA, properties={"team": "bees"})
     table.update_spec().add_field("ts", DayTransform(), "day").commit()
     table.append(rows(10, 11))
