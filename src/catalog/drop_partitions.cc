@@ -6,6 +6,7 @@
 #include "catalog/lookup.h"
 #include "catalog/transactional_tables.h"
 #include "model/table_kind.h"
+#include "model/text.h"
 #include "store/partition_writes.h"
 
 namespace skep::catalog {
@@ -20,6 +21,15 @@ std::optional<fs::Location> DataDirectoryOf(const Partition& partition) {
   return LocationOf(partition);
 }
 
+void RefuseToSplitArchive(const store::StoredPartition& stored, int64_t level) {
+  const Parameters& parameters = stored.partition.parameters;
+  if (IsTrue(parameters, "is_archived") &&
+      ParseInteger(ValueOf(parameters, "archiving_level")).value_or(level) < level) {
+    Fail(ErrorKind::kRefused, "Cannot drop a subset of partitions in an archive, partition {}",
+         stored.name);
+  }
+}
+
 std::vector<Partition> RemovePartitions(Change& change, const store::StoredTable& stored,
                                         sql::IdList ids, const DropPartitionsOptions& options) {
   const Table& table = stored.table;
@@ -27,6 +37,7 @@ std::vector<Partition> RemovePartitions(Change& change, const store::StoredTable
   store::LoadPartitions(change.txn, NameOf(table), ids, [&](auto& batch) {
     std::vector<std::vector<std::string>> values;
     for (const store::StoredPartition& partition : batch) {
+      RefuseToSplitArchive(partition, options.archive_level);
       values.push_back(partition.partition.values);
       if (options.returns_partitions) dropped.push_back(partition.WithColumns());
       if (!options.delete_data || !OwnsData(table)) continue;

@@ -12,6 +12,9 @@ struct DropPartitionsOptions {
   bool if_exists = false;
   bool returns_partitions = false;
   Parameters context;
+  // How many leading keys the drop fixes. An archive that is made at fewer would be split, which
+  // is refused.
+  int64_t archive_level = 0;
 };
 
 // Drops all that any of `selections` selects, or none.

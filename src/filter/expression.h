@@ -6,7 +6,20 @@
 
 namespace skep::filter {
 
-enum class Operator { kAnd, kOr, kEqual, kNotEqual, kLess, kAtMost, kGreater, kAtLeast, kLike };
+enum class Operator {
+  kAnd,
+  kOr,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kAtMost,
+  kGreater,
+  kAtLeast,
+  kLike,
+  // A value is NULL if it is spelled as the constant, or is no value of the key's type.
+  kIsNull,
+  kIsNotNull,
+};
 
 struct Constant {
   std::string text;

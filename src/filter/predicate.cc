@@ -26,6 +26,10 @@ void Predicate::BindComparison(const Expression& expression) {
     if (slot_.type == ValueType::kCaselessText) pattern_->IgnoreCase();
     return;
   }
+  if (op_ == Operator::kIsNull || op_ == Operator::kIsNotNull) {
+    bound_ = constant.text;
+    return;
+  }
   // The default partition is NULL to a typed key, except when it is asked for by name.
   if (constant.text == kDefaultPartition) slot_.type = ValueType::kText;
   const bool numeric = slot_.type == ValueType::kInteger || slot_.type == ValueType::kNumber;
@@ -59,6 +63,9 @@ bool Predicate::Matches(const std::function<const std::string*(size_t)>& value_a
   const std::string* text = value_at(slot_.index);
   if (text == nullptr) return false;
   if (pattern_) return pattern_->Matches(*text);
+  if (op_ == Operator::kIsNull || op_ == Operator::kIsNotNull) {
+    return (*text == bound_ || !SortKey(slot_.type, *text)) == (op_ == Operator::kIsNull);
+  }
   if (slot_.type == ValueType::kText) return Compare(*text);
   const auto key = SortKey(slot_.type, *text);
   return key && Compare(*key);

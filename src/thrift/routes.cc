@@ -37,6 +37,7 @@ Routes AllRoutes() {
   AddTableReadCalls(routes);
   AddTableWriteCalls(routes);
   AddPartitionReadCalls(routes);
+  AddPartitionExpressionCalls(routes);
   AddPartitionWriteCalls(routes);
   AddStatisticsCalls(routes);
   AddConstraintCalls(routes);

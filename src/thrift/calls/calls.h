@@ -32,6 +32,7 @@ void AddDatabaseCalls(Routes& routes);
 void AddTableReadCalls(Routes& routes);
 void AddTableWriteCalls(Routes& routes);
 void AddPartitionReadCalls(Routes& routes);
+void AddPartitionExpressionCalls(Routes& routes);
 void AddPartitionWriteCalls(Routes& routes);
 void AddStatisticsCalls(Routes& routes);
 void AddConstraintCalls(Routes& routes);

@@ -3,6 +3,8 @@
 #include "catalog/drop_partitions.h"
 #include "catalog/exchange_partitions.h"
 #include "catalog/partition_specs.h"
+#include "filter/kryo_expression.h"
+#include "model/partition_name.h"
 #include "thrift/calls/calls.h"
 
 namespace skep::thrift {
@@ -87,14 +89,18 @@ void Rename(const Session& s, const ObjectName& table, Texts values, const Parti
 DropPartitionsResult DropByRequest(const Session& s, const DropPartitionsRequest& r) {
   std::vector<catalog::PartitionSelection> selections;
   if (r.parts.__isset.names) selections.push_back({catalog::ByNames{r.parts.names}});
-  if (r.parts.__isset.exprs) Fail(ErrorKind::kRefused, "Dropping by expression is not supported");
+  int32_t archive_level = 0;
+  for (const DropPartitionsExpr& dropped : r.parts.exprs) {
+    if (!r.ignoreProtection) archive_level = std::max(archive_level, dropped.partArchiveLevel);
+    selections.push_back({filter::DecodeExactExpression(dropped.expr, kDefaultPartition)});
+  }
   if (!r.parts.__isset.names && !r.parts.__isset.exprs) {
     Fail(ErrorKind::kRefused, "Partition spec is not set");
   }
   DropPartitionsResult result;
   result.partitions = catalog::DropPartitions(
       s, TableOf(r), selections,
-      {r.deleteData, r.ifExists, r.needResult, r.environmentContext.properties});
+      {r.deleteData, r.ifExists, r.needResult, r.environmentContext.properties, archive_level});
   result.__isset.partitions = r.needResult;
   if (r.skipColumnSchemaForPartition) {
     for (Partition& partition : result.partitions) partition.sd.cols.clear();
