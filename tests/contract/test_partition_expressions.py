@@ -103,3 +103,11 @@ def test_an_archive_is_dropped_whole_or_not_at_all(client, db):
     with pytest.raises(hms.MetaException, match="archive"):
         drop(db, b"s = 'a' and n = 1", level=2)
     assert drop(db, b"s = 'a'", level=1) == VALUES[:3]
+
+
+def test_msck_may_pick_either_expression_proxy(client):
+    setting = "metastore.expression.proxy"
+    client.setMetaConf(setting, "org.apache.hadoop.hive.metastore.MsckPartitionExpressionProxy")
+    client.setMetaConf(setting, client.getMetaConf(setting))
+    with pytest.raises(hms.MetaException, match="fixed"):
+        client.setMetaConf(setting, "com.example.Proxy")

@@ -8,6 +8,13 @@ namespace {
 
 const int32_t kStartTime = NowSeconds();
 
+// The classes by which Java reads partition expressions: as Kryo, or as text. Hive 4's MSCK picks
+// one. Skep reads both forms at all times.
+constexpr std::string_view kKryoProxy =
+    "org.apache.hadoop.hive.ql.optimizer.ppr.PartitionExpressionForMetastore";
+constexpr std::string_view kTextProxy =
+    "org.apache.hadoop.hive.metastore.MsckPartitionExpressionProxy";
+
 // The settings of Hive's server that clients ask about, as they hold for Skep. Hive 3 dropped the
 // `hive.` from their names.
 std::optional<std::string> HiveSetting(const Session& session, std::string_view name) {
@@ -20,6 +27,7 @@ std::optional<std::string> HiveSetting(const Session& session, std::string_view 
   if (name == "warehouse.dir") return settings.warehouse.ToString();
   if (name == "txn.timeout") return fmt::format("{}s", settings.lock_timeout.count());
   if (name == "dml.events") return settings.event_retention.count() > 0 ? "true" : "false";
+  if (name == "expression.proxy") return std::string(kKryoProxy);
   if (name == "partition.name.whitelist.pattern") return "";
   return std::nullopt;
 }
@@ -61,7 +69,7 @@ void AddServerCalls(Routes& routes) {
   routes.On(idl::getMetaConf, GetMetaConf);
   routes.On(idl::setMetaConf, [](const Session& session, Text name, Text value) {
     const std::string fixed = GetMetaConf(session, name);
-    if (EqualsIgnoreCase(value, fixed)) return;
+    if (EqualsIgnoreCase(value, fixed) || (fixed == kKryoProxy && value == kTextProxy)) return;
     Fail(ErrorKind::kRefused, "The setting {} is fixed at '{}' on this server", name, fixed);
   });
   routes.On(idl::get_metastore_db_uuid, catalog::MetastoreId);
