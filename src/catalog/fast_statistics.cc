@@ -59,7 +59,14 @@ void UpdateTableFileCounts(Change& change, Table& table,
 void CountNewPartitionFiles(Change& change, const Table& table, Partition& partition,
                             const Parameters& context) {
   if (IsTrue(table.parameters, kDoNotUpdate) || HasFileCounts(partition.parameters)) return;
-  CountFiles(change, LocationOf(partition), partition.parameters, context);
+  Parameters counted = partition.parameters;
+  CountFiles(change, LocationOf(partition), counted, context);
+  // Hive 2 sends just the first two counts. If they are right, so is its mark of accuracy.
+  const auto was_right = [&](const std::string& key) {
+    return ValueOf(partition.parameters, key) == ValueOf(counted, key);
+  };
+  if (was_right(kFileCounts[0]) && was_right(kFileCounts[1])) counted.merge(partition.parameters);
+  partition.parameters = std::move(counted);
 }
 
 void UpdatePartitionFileCounts(Change& change, const Table& table, const Partition& old,

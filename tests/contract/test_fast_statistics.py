@@ -92,3 +92,12 @@ def test_altering_a_partition_counts_unless_suppressed(client, db):
     assert counted(db.partition("1")) == UNCOUNTED
     client.alter_partition(db.name, "t", stored)
     assert counted(db.partition("1")) == ("1", "5")
+
+
+@pytest.mark.parametrize(("size", "stays_accurate"), [("30", True), ("29", False)])
+def test_hive_2_adds_a_partition_with_two_counts(client, db, two_files, size, stays_accurate):
+    table = db.create(keys=["p int"], external=True)
+    sent = ACCURATE | {"numFiles": "2", "totalSize": size}
+    client.add_partition(changed(partition(table, ["1"], two_files), parameters=sent))
+    assert counted(db.partition("1")) == ("2", "30")
+    assert ("COLUMN_STATS_ACCURATE" in db.partition("1").parameters) == stays_accurate
