@@ -29,8 +29,13 @@ beast::error_code ReadRequest(net::Socket& socket, beast::flat_buffer& buffer, P
   parser.header_limit(kMaxHeaderBytes);
   parser.body_limit(kMaxBodyBytes);
   bool starved = buffer.size() == 0;
+  bool has_invited_body = false;
   while (!parser.is_done()) {
     if (starved) {
+      if (parser.is_header_done() && !std::exchange(has_invited_body, true) &&
+          beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
+        socket.Write("HTTP/1.1 100 Continue\r\n\r\n");
+      }
       const size_t count =
           socket.Read({static_cast<char*>(buffer.prepare(kReadSize).data()), kReadSize});
       if (count == 0) return beast::http::error::end_of_stream;
@@ -51,8 +56,9 @@ Request ToRequest(Parser::value_type& message, const std::string& peer) {
                   .path = target.substr(0, mark),
                   .query = mark == target.npos ? "" : target.substr(mark + 1),
                   .body = std::move(message.body()),
-                  .peer = peer};
-  if (request.method == "HEAD") request.method = "GET";
+                  .peer = peer,
+                  .is_head = message.method() == beast::http::verb::head};
+  if (request.is_head) request.method = "GET";
   for (const auto& field : message) {
     request.headers[Lower(std::string(field.name_string()))] = std::string(field.value());
   }
@@ -63,9 +69,11 @@ void WriteResponse(net::Socket& socket, const Response& response, bool keep_aliv
   beast::http::response<beast::http::string_body> message;
   message.result(response.status);
   message.keep_alive(keep_alive);
-  message.set(beast::http::field::content_type, response.content_type);
-  message.set("X-Content-Type-Options", "nosniff");
-  message.content_length(response.body.size());
+  if (response.status != 204 && response.status != 304) {
+    message.set(beast::http::field::content_type, response.content_type);
+    message.set("X-Content-Type-Options", "nosniff");
+    message.content_length(response.body.size());
+  }
   for (const auto& [name, value] : response.headers) message.set(name, value);
   std::ostringstream header;
   header << message.base();

@@ -16,6 +16,7 @@ struct Request {
   std::map<std::string, std::string> headers;  // Names in lower case.
   std::string body;
   std::string peer;
+  bool is_head = false;
 };
 
 struct Response {
