@@ -13,7 +13,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(idl)
-foreach(layer IN ITEMS model observe net http sql fs filter iceberg events store catalog thrift output inspect cli)
+foreach(layer IN ITEMS model observe net http sql fs filter iceberg events store catalog thrift rest output inspect cli)
   add_subdirectory(src/${layer})
 endforeach()
 

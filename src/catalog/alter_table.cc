@@ -4,6 +4,7 @@
 
 #include "catalog/constraints.h"
 #include "catalog/fast_statistics.h"
+#include "catalog/iceberg/stale_writes.h"
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
 #include "catalog/materialized_views.h"
@@ -35,7 +36,10 @@ bool CheckExpectedParameter(Change& change, const store::StoredTable& old, const
                             const Parameters& context) {
   const auto key = context.find("expected_parameter_key");
   const auto expected = context.find("expected_parameter_value");
-  if (key == context.end() || expected == context.end()) return true;
+  if (key == context.end() || expected == context.end()) {
+    RefuseStaleIcebergWrite(change.txn, old.table, table, context);
+    return true;
+  }
   if (!table.parameters.contains(key->second)) {
     Fail(ErrorKind::kRefused, "New value for expected key {} is not set", Excerpt(key->second));
   }

@@ -1,14 +1,13 @@
 #include "catalog/upkeep.h"
 
-#include <boost/uuid/random_generator.hpp>
-#include <boost/uuid/uuid_io.hpp>
-
 #include "catalog/change.h"
+#include "catalog/iceberg/receipts.h"
 #include "catalog/locks.h"
 #include "catalog/notifications.h"
 #include "catalog/roles.h"
 #include "catalog/transactions.h"
 #include "model/clock.h"
+#include "model/uuid.h"
 #include "store/catalogs.h"
 #include "store/databases.h"
 
@@ -49,7 +48,7 @@ void Initialize(const Session& session) {
     }
     AddBuiltInRoles(txn);
     if (!store::FindProperty(txn, kIdProperty)) {
-      store::InsertProperty(txn, kIdProperty, to_string(boost::uuids::random_generator()()));
+      store::InsertProperty(txn, kIdProperty, RandomUuid());
     }
   });
 }
@@ -58,6 +57,7 @@ void Housekeep(const Session& session) {
   ExpireLocks(session);
   ExpireEvents(session);
   ExpireTxns(session);
+  ExpireReceipts(session);
 }
 
 void CheckDatabase(const Session& session) { MetastoreId(session); }

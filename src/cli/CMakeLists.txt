@@ -1,4 +1,4 @@
-skep_layer(cli PRIVATE skep_thrift skep_http skep_inspect CLI11::CLI11)
+skep_layer(cli PRIVATE skep_thrift skep_rest skep_http skep_inspect CLI11::CLI11)
 
 add_executable(skep ../main.cc)
 skep_configure(skep)

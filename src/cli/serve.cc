@@ -55,6 +55,7 @@ void PrintWelcome(const ServeSettings& settings, uint16_t thrift_port, uint16_t 
       "Skep is ready.\n"
       "  Thrift     thrift://{0}\n"
       "  HTTP       http://{1}\n"
+      "  REST       http://{1} (the Iceberg catalog)\n"
       "  Database   {2}\n"
       "  Warehouse  {3}\n"
       "To connect:\n"
@@ -106,7 +107,9 @@ int Serve(const Options& options) {
   AddServiceGauges(metrics, own_session);
   metrics.AddGauge("skep_thrift_connections", "Open Thrift connections", {},
                    [&] { return static_cast<double>(thrift_server.connection_count()); });
+  const rest::Front rest_front(service, settings.rest, metrics);
   const http::Handler answer = [&](const http::Request& request) {
+    if (rest::Front::Serves(request)) return rest_front.Answer(request);
     return AnswerMonitoring(request, own_session, metrics);
   };
   const net::Server http_server(

@@ -43,6 +43,9 @@ std::vector<Option> ServeOptions() {
       {"max-connections", "COUNT", "4096", "The most open connections on each port"},
       {"idle-timeout", "SECONDS", "86400", "Closes a silent Thrift connection; 0 never does"},
       {"lock-timeout", "SECONDS", "300", "Ends a lock or transaction that has no heartbeat"},
+      {"rest-commit-timeout", "SECONDS", "30",
+       "How long a REST commit waits for locks and retries"},
+      {"rest-scan-page-size", "COUNT", "100000", "The most files in one scan planning response"},
       {"event-retention", "SECONDS", "86400", "How long events are kept; 0 logs none"},
       {"log-level", "debug|info|warn|error", "info", "The least that is logged"},
   };
@@ -65,6 +68,8 @@ ServeSettings ServeSettings::From(const Options& options) {
   settings.thrift.format.compact = options.Choice("thrift-protocol", {"binary", "compact"}) == 1;
   settings.thrift.max_message_bytes = options.Integer("max-message-size", 1024, INT32_MAX);
   settings.thrift.idle_timeout = seconds("idle-timeout", 0);
+  settings.rest.commit_timeout = seconds("rest-commit-timeout", 0);
+  settings.rest.scan_page_size = options.Integer("rest-scan-page-size", 1, INT32_MAX);
   settings.bind = options.Text("bind");
   settings.thrift_port = options.Integer("thrift-port", 0, UINT16_MAX);
   settings.http_port = options.Integer("http-port", 0, UINT16_MAX);

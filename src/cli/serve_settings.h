@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "fs/remote.h"
 #include "observe/log.h"
+#include "rest/front.h"
 #include "sql/url.h"
 #include "thrift/front.h"
 
@@ -18,6 +19,7 @@ struct ServeSettings {
   catalog::Settings catalog;
   fs::RemoteSettings remote;
   thrift::Settings thrift;
+  rest::Settings rest;
   std::string bind;
   uint16_t thrift_port = 0;
   uint16_t http_port = 0;

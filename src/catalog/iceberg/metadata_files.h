@@ -1,0 +1,35 @@
+// Call these with no transaction open.
+#pragma once
+
+#include "catalog/iceberg/objects.h"
+#include "iceberg/file_io.h"
+
+namespace skep::catalog {
+
+struct MetadataFile {
+  std::string location;  // Empty for a table that is only staged.
+  std::string text;
+  std::shared_ptr<const iceberg::Json> json;
+};
+
+// Takes a path without a scheme or authority to be on the warehouse's file system.
+iceberg::FileIo IcebergIo(const Session& session);
+
+// Runs `work`, which reads a table's files, and reports those that are missing or damaged as
+// IcebergError, so that neither passes for a missing table or a bad request.
+void ReadingTableFiles(const std::function<void()>& work);
+
+bool MetadataFileExists(const Session& session, const std::string& location);
+MetadataFile ReadMetadataFile(const Session& session, const std::string& location);
+iceberg::TableMetadata ParseTableFile(const MetadataFile& file);
+
+// The location for the file that follows `base_location`, which may be empty.
+std::string NextMetadataLocation(const std::string& table_location,
+                                 const iceberg::Properties& properties,
+                                 const std::string& base_location);
+void WriteMetadataFile(const Session& session, const MetadataFile& file);
+
+// Only logs what goes wrong.
+void DeleteTableFile(const Session& session, const std::string& location);
+
+}  // namespace skep::catalog

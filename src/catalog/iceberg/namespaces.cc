@@ -1,0 +1,116 @@
+#include "catalog/iceberg/namespaces.h"
+
+#include "catalog/databases.h"
+#include "catalog/iceberg/objects.h"
+#include "catalog/locations.h"
+#include "model/fields.h"
+
+namespace skep::catalog {
+namespace {
+
+const std::string kNamespaceOwner = "hive.metastore.database.owner";
+const std::string kNamespaceOwnerType = "hive.metastore.database.owner-type";
+
+const std::map<PrincipalType::type, std::string_view> kOwnerTypeNames = {
+    {PrincipalType::USER, "USER"}, {PrincipalType::ROLE, "ROLE"}, {PrincipalType::GROUP, "GROUP"}};
+
+PrincipalType::type ParseOwnerType(const std::string& text) {
+  for (const auto& [type, name] : kOwnerTypeNames) {
+    if (name == text) return type;
+  }
+  Fail(ErrorKind::kRefused, "{} must be USER, ROLE or GROUP", kNamespaceOwnerType);
+}
+
+Parameters NamespaceProperties(const Database& database) {
+  Parameters properties = database.parameters;
+  properties["location"] = database.locationUri;
+  if (database.__isset.description) properties["comment"] = database.description;
+  if (database.__isset.ownerName) {
+    properties[kNamespaceOwner] = database.ownerName;
+    const auto type = kOwnerTypeNames.find(database.ownerType);
+    if (type != kOwnerTypeNames.end()) properties[kNamespaceOwnerType] = type->second;
+  }
+  return properties;
+}
+
+void SetNamespaceProperties(const Session& session, Database& database, Parameters properties) {
+  const auto take = [&](const std::string& key) {
+    auto node = properties.extract(key);
+    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+  };
+  if (const auto location = take("location"); location && *location != database.locationUri) {
+    database.locationUri = QualifyLocation(session, *location);
+  }
+  ASSIGN_FIELD(database, description, take("comment"));
+  ASSIGN_FIELD(database, ownerName, take(kNamespaceOwner).value_or(session.user));
+  ASSIGN_FIELD(database, ownerType, ParseOwnerType(take(kNamespaceOwnerType).value_or("USER")));
+  database.__set_parameters(properties);
+}
+
+}  // namespace
+
+void CreateNamespace(const Submission& submission, const DatabaseName& name,
+                     const Parameters& properties) {
+  CheckReachableName(name.name, "namespace");
+  if (name.name.starts_with('@')) {
+    Fail(ErrorKind::kInvalidObject, "A namespace cannot start with @, which names a Hive catalog");
+  }
+  Database database;
+  database.name = name.name;
+  ASSIGN_FIELD(database, catalogName, name.catalog);
+  SetNamespaceProperties(submission.session, database, properties);
+  MutateOnce(submission, [&](Change& change) {
+    try {
+      AddDatabase(change, database);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kAlreadyExists) throw;
+      Fail(ErrorKind::kAlreadyExists, "Namespace already exists: {}", name.name);
+    }
+    return "";
+  });
+}
+
+Parameters GetNamespace(const Session& session, const DatabaseName& name) {
+  return Read(session, [&](store::Transaction& txn) {
+    return NamespaceProperties(RequireNamespace(txn, name).database);
+  });
+}
+
+std::string UpdateNamespace(const Submission& submission, const DatabaseName& name,
+                            const Parameters& updates, const std::vector<std::string>& removals) {
+  if (std::ranges::count(removals, "location") > 0) {
+    Fail(ErrorKind::kRefused, "A namespace's location can be changed, but not removed");
+  }
+  std::string removed;
+  MutateOnce(submission, [&](Change& change) {
+    const store::StoredDatabase old = RequireNamespace(change.txn, name, store::Lock::kForUpdate);
+    Parameters properties = NamespaceProperties(old.database);
+    removed.clear();
+    for (const std::string& key : removals) removed += properties.erase(key) > 0 ? '1' : '0';
+    for (const auto& [key, value] : updates) properties[key] = value;
+    Database database = old.database;
+    SetNamespaceProperties(change.session, database, std::move(properties));
+    store::UpdateDatabase(change.txn, old, database);
+    change.Emit([&] { return events::DatabaseAltered(old.database, database); });
+    return removed;
+  });
+  return removed;
+}
+
+void DropNamespace(const Submission& submission, const DatabaseName& name) {
+  if (name == DatabaseName::Parse(kDefaultDatabase)) {
+    Fail(ErrorKind::kRefused, "The namespace default cannot be dropped");
+  }
+  MutateOnce(submission, [&](Change& change) {
+    RequireNamespace(change.txn, name, store::Lock::kForUpdate);
+    try {
+      RemoveDatabase(change, name, false, false);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kInvalidOperation) throw;
+      throw IcebergError(error.kind(), IcebergError::Reason::kNamespaceNotEmpty, error.what());
+    }
+    return "";
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,32 @@
+// The row that Iceberg's HiveCatalog keeps for a table or a view.
+#pragma once
+
+#include "catalog/iceberg/objects.h"
+#include "iceberg/commit/view_updates.h"
+#include "iceberg/table_metadata.h"
+
+namespace skep::catalog {
+
+// What one metadata file puts in the row.
+struct RowContent {
+  std::string location;
+  std::vector<FieldSchema> columns;
+  iceberg::Properties properties;
+  std::vector<std::string> removed_properties;
+  // These copies of the metadata are left out if they are too long. An empty one is removed.
+  Parameters digests;
+  std::optional<std::string> sql;
+};
+
+// `before` holds the properties of the metadata that this replaces.
+RowContent DescribeTable(const iceberg::TableMetadata& table, const iceberg::Properties& before);
+RowContent DescribeView(const iceberg::CurrentView& view, const iceberg::Properties& before);
+
+// A row that has yet to be pointed at its metadata.
+Table NewIcebergRow(const IcebergName& name, const RowContent& content, const std::string& user);
+
+// `limits` says how much text the database can hold.
+void PointRowAt(Table& row, IcebergKind kind, const std::string& metadata_location,
+                const RowContent& content, const store::Schema& limits);
+
+}  // namespace skep::catalog

@@ -1,0 +1,190 @@
+#include "catalog/iceberg/commits.h"
+#include "catalog/iceberg/reads.h"
+#include "catalog/iceberg/renames_and_drops.h"
+#include "iceberg/commit/table_updates.h"
+#include "observe/log.h"
+#include "rest/routes.h"
+
+namespace skep::rest {
+namespace {
+
+using catalog::IcebergKind;
+
+// A metadata file never changes, so its location identifies its content.
+std::string EntityTagFor(const std::string& location, bool only_refs) {
+  return fmt::format("\"{}{}\"", DigestOf(location).substr(0, 32), only_refs ? "-refs" : "");
+}
+
+bool ClientHasTag(const Call& call, const std::string& tag) {
+  return std::ranges::any_of(Split(call.Header("if-none-match"), ','), [&](std::string_view known) {
+    known = Trim(known);
+    return known == "*" || known.substr(known.starts_with("W/") ? 2 : 0) == tag;
+  });
+}
+
+http::Response MetadataResponse(const catalog::MetadataFile& file, bool only_refs = false) {
+  iceberg::ObjectText body;
+  if (!file.location.empty()) body.String("metadata-location", file.location);
+  body.Raw("config", "{}").Raw("metadata", file.text);
+  http::Response response = JsonResponse(body.Close());
+  if (!file.location.empty()) response.headers["ETag"] = EntityTagFor(file.location, only_refs);
+  return response;
+}
+
+// The protocol allows a newer state than the one that the request led to, which may be gone.
+http::Response RepeatMetadata(const Call& call, const catalog::IcebergName& name,
+                              const std::string& location) {
+  return MetadataResponse(catalog::LoadIcebergMetadata(call.session, name, location));
+}
+
+template <IcebergKind kind>
+http::Response RepeatCreation(Call& call, const std::string& location) {
+  return RepeatMetadata(call, call.NewObject(kind), location);
+}
+
+http::Response RepeatCommit(Call& call, const std::string& location) {
+  return RepeatMetadata(call, call.Object(), location);
+}
+
+bool IsSetIn(iceberg::JsonView body, std::string_view flag) {
+  const auto value = body.Find(flag);
+  return value && value->Bool();
+}
+
+template <IcebergKind kind>
+http::Response AnswerList(Call& call) {
+  const DatabaseName database = call.Namespace();
+  std::vector<std::string> names = catalog::ListIcebergObjects(call.session, database, kind);
+  iceberg::ObjectText response;
+  call.KeepPage(names, response);
+  const std::string levels = NamespaceText(database.name);
+  response.Raw("identifiers", iceberg::ArrayText(names, [&](const std::string& name) {
+                 return iceberg::ObjectText().Raw("namespace", levels).String("name", name).Close();
+               }));
+  return JsonResponse(response.Close());
+}
+
+template <IcebergKind kind>
+http::Response AnswerCreate(Call& call) {
+  const catalog::IcebergName name = call.NewObject(kind);
+  if (kind == IcebergKind::kTable && IsSetIn(call.Body(), "stage-create")) {
+    return MetadataResponse(catalog::StageIcebergTable(call.session, name, call.Body()));
+  }
+  return MetadataResponse(catalog::CreateIcebergObject(call.submission, name, call.Body()));
+}
+
+template <IcebergKind kind>
+http::Response AnswerRegister(Call& call) {
+  return MetadataResponse(catalog::RegisterIcebergObject(call.submission, call.NewObject(kind),
+                                                         call.Body()["metadata-location"].String(),
+                                                         IsSetIn(call.Body(), "overwrite")));
+}
+
+http::Response AnswerLoad(Call& call) {
+  const catalog::IcebergName name = call.Object();
+  const std::string snapshots = Lower(call.Query("snapshots").value_or("all"));
+  if (snapshots != "all" && snapshots != "refs") {
+    Fail(ErrorKind::kRefused, "snapshots must be all or refs");
+  }
+  const bool only_refs = snapshots == "refs" && name.kind == IcebergKind::kTable;
+  const std::string location = catalog::CurrentMetadataLocation(call.session, name);
+  const std::string tag = EntityTagFor(location, only_refs);
+  if (ClientHasTag(call, tag) && catalog::MetadataFileExists(call.session, location)) {
+    return {.status = 304, .headers = {{"ETag", tag}}};
+  }
+  catalog::MetadataFile file = catalog::LoadIcebergMetadata(call.session, name, location);
+  if (only_refs) {
+    catalog::ReadingTableFiles([&] {
+      iceberg::BlamingFile(file.location,
+                           [&] { file.text = iceberg::KeepReferencedSnapshots(*file.json); });
+    });
+  }
+  return MetadataResponse(file, only_refs);
+}
+
+http::Response AnswerExists(Call& call) {
+  catalog::CurrentMetadataLocation(call.session, call.Object());
+  return NoContent();
+}
+
+catalog::IcebergCommit ParseCommit(catalog::IcebergName name, iceberg::JsonView json) {
+  return {std::move(name), json.FindElements("requirements"), json["updates"].Elements()};
+}
+
+http::Response AnswerCommit(Call& call) {
+  const catalog::IcebergCommit commit = ParseCommit(call.Object(), call.Body());
+  return MetadataResponse(catalog::CommitIcebergObjects(call.submission, {&commit, 1}));
+}
+
+http::Response AnswerTransaction(Call& call) {
+  std::vector<catalog::IcebergCommit> commits;
+  for (const iceberg::JsonView json : call.Body()["table-changes"].Elements()) {
+    commits.push_back(ParseCommit(ParseIdentifier(IcebergKind::kTable, json["identifier"]), json));
+  }
+  catalog::CommitIcebergObjects(call.submission, commits);
+  return NoContent();
+}
+
+template <IcebergKind kind>
+http::Response AnswerRename(Call& call) {
+  catalog::RenameIcebergObject(call.submission, ParseIdentifier(kind, call.Body()["source"]),
+                               ParseIdentifier(kind, call.Body()["destination"]));
+  return NoContent();
+}
+
+http::Response AnswerDrop(Call& call) {
+  const catalog::IcebergName name = call.Object();
+  const std::string purge = Lower(call.Query("purgeRequested").value_or("false"));
+  if (purge != "true" && purge != "false") {
+    Fail(ErrorKind::kRefused, "purgeRequested must be true or false");
+  }
+  catalog::DropIcebergObject(call.submission, name,
+                             purge == "true" && name.kind == IcebergKind::kTable);
+  return NoContent();
+}
+
+http::Response AnswerMetricsReport(Call& call) {
+  const catalog::IcebergName name = call.Object();
+  const std::string& type = call.Body()["report-type"].String();
+  const std::string metrics = call.Body()["metrics"].Dump();
+  catalog::CurrentMetadataLocation(call.session, name);
+  log::Write(log::Level::kDebug, "metrics report",
+             {{"table", name.object.Qualified()}, {"type", type}, {"metrics", metrics}});
+  return NoContent();
+}
+
+}  // namespace
+
+std::vector<Route> TableAndViewRoutes() {
+  using enum IcebergKind;
+  constexpr std::string_view kTables = "namespaces/{namespace}/tables";
+  constexpr std::string_view kOneTable = "namespaces/{namespace}/tables/{table}";
+  constexpr std::string_view kViews = "namespaces/{namespace}/views";
+  constexpr std::string_view kOneView = "namespaces/{namespace}/views/{view}";
+  return {
+      {"listTables", "GET", kTables, AnswerList<kTable>},
+      {"createTable", "POST", kTables, AnswerCreate<kTable>, RepeatCreation<kTable>},
+      {"registerTable", "POST", "namespaces/{namespace}/register", AnswerRegister<kTable>,
+       RepeatCreation<kTable>},
+      {"loadTable", "GET", kOneTable, AnswerLoad},
+      {"tableExists", "HEAD", kOneTable, AnswerExists},
+      {"updateTable", "POST", kOneTable, AnswerCommit, RepeatCommit},
+      {"dropTable", "DELETE", kOneTable, AnswerDrop, RepeatNoContent},
+      {"renameTable", "POST", "tables/rename", AnswerRename<kTable>, RepeatNoContent},
+      {"commitTransaction", "POST", "transactions/commit", AnswerTransaction, RepeatNoContent},
+      {"reportMetrics", "POST", "namespaces/{namespace}/tables/{table}/metrics",
+       AnswerMetricsReport},
+
+      {"listViews", "GET", kViews, AnswerList<kView>},
+      {"createView", "POST", kViews, AnswerCreate<kView>, RepeatCreation<kView>},
+      {"registerView", "POST", "namespaces/{namespace}/register-view", AnswerRegister<kView>,
+       RepeatCreation<kView>},
+      {"loadView", "GET", kOneView, AnswerLoad},
+      {"viewExists", "HEAD", kOneView, AnswerExists},
+      {"replaceView", "POST", kOneView, AnswerCommit, RepeatCommit},
+      {"dropView", "DELETE", kOneView, AnswerDrop, RepeatNoContent},
+      {"renameView", "POST", "views/rename", AnswerRename<kView>, RepeatNoContent},
+  };
+}
+
+}  // namespace skep::rest
