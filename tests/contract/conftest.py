@@ -7,6 +7,7 @@ import pytest
 
 from contract.scratch import Scratch
 from support.client import Client, connect, hms
+from support.rest import Namespace
 
 
 @pytest.fixture
@@ -32,6 +33,12 @@ def abort_leftovers(client) -> Iterator[None]:
     """An open transaction would time out during a later test, and add an event to its log."""
     yield
     client.abort_txns(hms.AbortTxnsRequest([t.id for t in client.get_open_txns_info().open_txns]))
+
+
+@pytest.fixture
+def ns(skep, db) -> Namespace:
+    """`db`, through the Iceberg REST protocol."""
+    return Namespace(skep, db.name)
 
 
 @pytest.fixture(scope="module")
