@@ -10,6 +10,7 @@ from peers.hdfs_cluster import USER
 from support import objects
 from support.client import connect
 from support.processes import run
+from support.rest import Namespace
 from support.server import skep_binary, skep_environment
 
 on_s3 = pytest.mark.parametrize("storage", ["s3"], indirect=True)
@@ -132,4 +133,16 @@ def test_spark_keeps_an_iceberg_table(remote_spark, db, storage, home):
     assert pointer.removeprefix(f"{storage.root}{home}/") in files_in(storage.tree(home))
 
     sql(f"DROP TABLE iceberg.{db.name}.u PURGE")
+    assert (db.tables(), files_in(storage.tree(home))) == ([], [])
+
+
+def test_rest_catalog_commits_plans_and_purges(remote_spark, remote_metastore, db, storage, home):
+    remote_spark.sql(f"CREATE TABLE rest.{db.name}.t (id INT, city STRING) PARTITIONED BY (city)")
+    remote_spark.sql(f"INSERT INTO rest.{db.name}.t VALUES (1, '北京'), (2, 'a b+c=%')")
+    ns = Namespace(remote_metastore, db.name)
+    request = {"filter": {"type": "eq", "term": "id", "value": 1}}
+    (task,) = ns.call("POST", "tables/t/plan", request).ok()["file-scan-tasks"]
+    assert task["data-file"]["partition"] == ["北京"]
+
+    ns.call("DELETE", "tables/t?purgeRequested=true").ok()
     assert (db.tables(), files_in(storage.tree(home))) == ([], [])

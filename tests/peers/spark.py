@@ -21,7 +21,8 @@ ICEBERG_RUNTIME = "org.apache.iceberg:iceberg-spark-runtime-4.0_2.13:1.10.1"
 class Spark:
     """One JVM, attached to one metastore at a time. A Python process can have only one.
 
-    Plain names are Hive tables; the catalog `iceberg` holds the same metastore's Iceberg tables.
+    Plain names are Hive tables; the catalog `iceberg` holds the same metastore's Iceberg tables,
+    and `rest` holds those again, through the REST protocol.
     """
 
     def __init__(self, folder: Path):
@@ -79,6 +80,11 @@ class Spark:
             "spark.sql.catalog.iceberg.type": "hive",
             "spark.sql.catalog.iceberg.uri": metastore.uri,
             "spark.sql.catalog.iceberg.cache-enabled": "false",
+            "spark.sql.catalog.rest": "org.apache.iceberg.spark.SparkCatalog",
+            "spark.sql.catalog.rest.type": "rest",
+            "spark.sql.catalog.rest.uri": metastore.http_url,
+            "spark.sql.catalog.rest.io-impl": "org.apache.iceberg.hadoop.HadoopFileIO",
+            "spark.sql.catalog.rest.cache-enabled": "false",
             "spark.sql.extensions": (
                 "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions"
             ),

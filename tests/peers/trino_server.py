@@ -1,6 +1,7 @@
 """A one-node Trino 434 whose catalogs `hive`, `iceberg` and `delta` share one metastore.
 
 The catalog `secured` is `hive` again, but enforces the metastore's roles and grants.
+The catalog `rest` is `iceberg` again, through the REST protocol.
 """
 
 from collections.abc import Mapping
@@ -32,6 +33,12 @@ class Trino:
         for name, settings in self._catalogs().items():
             settings = settings | {"hive.metastore.uri": metastore.uri}
             _write_properties(folder / f"etc/catalog/{name}.properties", settings)
+        rest = {
+            "connector.name": "iceberg",
+            "iceberg.catalog.type": "rest",
+            "iceberg.rest-catalog.uri": metastore.http_url,
+        }
+        _write_properties(folder / "etc/catalog/rest.properties", rest)
         command = java_command([home / "lib/*"], heap="1500m")
         command += [f"-Djava.io.tmpdir={folder}", "-Dconfig=config.properties"]
         self._process = Process([*command, "io.trino.server.TrinoServer"], self._log, cwd=folder)
