@@ -14,6 +14,7 @@ from pyiceberg.catalog.hive import HiveCatalog
 
 from engines.stored import StoredSchema
 from peers.hdfs_cluster import HdfsCluster
+from peers.hive import Hive
 from peers.s3_server import S3Server
 from peers.spark import Spark
 from peers.storage import Storage
@@ -49,6 +50,29 @@ def trino(metastore, tmp_path_factory) -> Iterator[Trino]:
     server = Trino(metastore, tmp_path_factory.mktemp("trino"))
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="package")
+def hive_jvm(metastore, tmp_path_factory) -> Iterator[Callable[[str], Hive]]:
+    """hive_jvm(version): the shared Hive of that version, started on first use."""
+    with ExitStack() as cleanup:
+
+        @cache
+        def jvm_of(version: str) -> Hive:
+            jvm = Hive(version, metastore, tmp_path_factory.mktemp("hive"))
+            cleanup.callback(jvm.stop)
+            return jvm
+
+        yield jvm_of
+
+
+@pytest.fixture(params=["2.3", "4.1"])
+def hive(hive_jvm, metastore, db, request) -> Hive:
+    """Runs a test once on each version, with `db` as the current database."""
+    jvm = hive_jvm(request.param)
+    jvm.attach(metastore)
+    jvm.sql(f"USE {db}")
+    return jvm
 
 
 @pytest.fixture

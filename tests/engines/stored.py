@@ -96,6 +96,17 @@ class StoredTable:
             WHERE p."TBL_ID" = ? AND c."COLUMN_NAME" = ?"""
         return sorted(self._all(sql, column))
 
+    def rows(self, table: str, columns: str, key: str = "TBL_ID") -> list[tuple]:
+        """These space-separated columns of the rows whose `key` is this table's id, sorted."""
+        return sorted(self._all(f'SELECT {_quoted(columns)} FROM "{table}" WHERE "{key}" = ?'))
+
+    def rows_below(self, parent: str, key: str, table: str, columns: str) -> list[tuple]:
+        """The same for rows that share `key` with this table's rows in `parent`."""
+        ids = f'SELECT "{key}" FROM "{parent}" WHERE "TBL_ID" = ?'
+        return sorted(
+            self._all(f'SELECT {_quoted(columns)} FROM "{table}" WHERE "{key}" IN ({ids})')
+        )
+
     def _all(self, sql: str, *further_params: object) -> list[tuple]:
         """The first placeholder of `sql` takes the table's id."""
         ids = self._database.query(_TABLE_ID, self._key)
@@ -152,6 +163,10 @@ class StoredSchema:
 
     def _query(self, sql: str) -> list[tuple]:
         return self._database.query(sql, [self.name])
+
+
+def _quoted(columns: str) -> str:
+    return ", ".join(f'"{column}"' for column in columns.split())
 
 
 def _from_storage(joins: str = "") -> str:

@@ -1,4 +1,4 @@
-"""A partitioned Hive table made by Spark, checked row by row on each kind of database."""
+"""A partitioned Hive table made by Spark or Hive, checked row by row on each kind of database."""
 
 import getpass
 import time
@@ -8,6 +8,7 @@ from support.server import Skep, location_of
 
 ORC = "org.apache.hadoop.hive.ql.io.orc"
 PARTITION = "day=2015-07-08/site=example.com"
+ENGINES_OWN_PARAMETERS = ("spark.", "bucketing_version")
 
 
 def test_page_view_row_by_row(spark_jvm, start_skep, database):
@@ -41,6 +42,42 @@ def test_page_view_row_by_row(spark_jvm, start_skep, database):
     ]
 
     spark_jvm.sql("DROP DATABASE web CASCADE")
+    check_nothing_is_left(skep)
+
+
+def test_page_view_as_written_in_hive(hive, start_skep, database):
+    skep = start_skep(database=database)
+    hive.attach(skep)
+    hive.sql("USE default")
+    hive.sql("CREATE DATABASE web COMMENT '测试库' WITH DBPROPERTIES ('createdby'='ops')")
+    check_database(skep)
+
+    started = int(time.time())
+    hive.sql("""
+        CREATE TABLE web.page_view (cookieid STRING, url STRING, ua STRING, ip STRING, createtime STRING)
+        COMMENT 'This is the page view table'
+        PARTITIONED BY (day STRING, site STRING)
+        ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
+        STORED AS ORC""")  # noqa: E501
+    check_table(skep, started)
+    check_table_storage(skep)
+
+    hive.sql("""
+        INSERT INTO web.page_view PARTITION (day='2015-07-08', site='example.com')
+        VALUES ('c1', '/index', 'curl', '127.0.0.1', '12:00')""")
+    check_partition(skep)
+    check_partition_storage(skep)
+    gathered = parameters(skep, "PARTITION_PARAMS")
+    assert (gathered["numRows"], gathered["COLUMN_STATS_ACCURATE"]) == (
+        "1",
+        '{"BASIC_STATS":"true"}',
+    )
+    assert int(gathered["rawDataSize"]) > 0
+    assert hive.sql("SELECT * FROM web.page_view") == [
+        ("c1", "/index", "curl", "127.0.0.1", "12:00", "2015-07-08", "example.com")
+    ]
+
+    hive.sql("DROP DATABASE web CASCADE")
     check_nothing_is_left(skep)
 
 
@@ -78,7 +115,7 @@ def check_table(skep: Skep, started: int):
     stored = parameters(skep, "TABLE_PARAMS")
     assert stored["comment"] == "This is the page view table"
     assert created <= int(stored["transient_lastDdlTime"]) <= time.time()
-    assert {key for key in stored if not key.startswith("spark.")} == {
+    assert {key for key in stored if not key.startswith(ENGINES_OWN_PARAMETERS)} == {
         "comment",
         "transient_lastDdlTime",
     }

@@ -69,13 +69,13 @@ _HIVE_4_1 = (
 )
 
 
-def _jars_of(version: str) -> Path:
+def jars_of(version: str) -> Path:
     return spark_jars() if version == "2.3" else maven_artifacts("hive-4.1.0", _HIVE_4_1)
 
 
 def calls_of(version: str) -> set[str]:
     """The Thrift methods of that version, from the names of its generated classes."""
-    (jar,) = _jars_of(version).glob("hive-metastore-*" if version == "2.3" else "hive-exec-*")
+    (jar,) = jars_of(version).glob("hive-metastore-*" if version == "2.3" else "hive-exec-*")
     with zipfile.ZipFile(jar) as archive:
         return set(
             re.findall(r"ThriftHiveMetastore\$(\w+)_args\.class", " ".join(archive.namelist()))
@@ -164,7 +164,7 @@ class JavaMetastore:
         else:
             main = ["org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", self.port]
         driver = maven_artifacts("postgresql-jdbc", [_JDBC_DRIVER])
-        java = java_command([self._folder, _jars_of(self.version) / "*", driver / "*"], heap="512m")
+        java = java_command([self._folder, jars_of(self.version) / "*", driver / "*"], heap="512m")
         # Hive interns the strings inside URIs by reflection.
         return [*java, LOG4J_FLAG, "--add-opens=java.base/java.net=ALL-UNNAMED", *main]
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from support.processes import run
+
 # Peers are short-lived and share a few cores, so start-up time counts for more than peak speed.
 LIGHT_FLAGS = (
     "-XX:TieredStopAtLevel=1",
@@ -35,6 +37,16 @@ def java_command(class_path: list[Path], heap: str) -> list[object]:
     """To be followed by further flags, the main class and its arguments."""
     joined = os.pathsep.join(map(str, class_path))
     return [java_home() / "bin/java", *LIGHT_FLAGS, f"-Xmx{heap}", "-cp", joined]
+
+
+def compile_java(source: Path, class_path: list[Path], into: Path) -> None:
+    compiler = [*java_command(class_path, heap="256m"), "com.sun.tools.javac.Main"]
+    run([*compiler, "-proc:none", "-implicit:none", "-d", into, source])
+
+
+def open_flags(packages: str) -> list[str]:
+    """Allows reflection into these space-separated packages of the Java runtime."""
+    return [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in packages.split()]
 
 
 def write_hadoop_settings(path: Path, settings: Mapping[str, object]) -> None:
