@@ -13,7 +13,7 @@ from peers.packages import maven_artifacts, spark_jars
 from peers.spark import ICEBERG_RUNTIME
 from support.inspector import report
 
-SCANS_PER_TABLE = 30
+SCANS_PER_TABLE = 40
 
 
 def plans_by_java(folder: Path, seed: int, tables: int) -> list[list[str]]:
@@ -27,7 +27,7 @@ def plans_by_java(folder: Path, seed: int, tables: int) -> list[list[str]]:
 
 
 def test_plans_match_java(tmp_path):
-    tables = int(os.environ.get("PLANNING_TABLES", 12))
+    tables = int(os.environ.get("PLANNING_TABLES", 9))
     plans = plans_by_java(tmp_path, int(os.environ.get("PLANNING_SEED", 1)), tables)
     assert len(plans) == tables * SCANS_PER_TABLE
 

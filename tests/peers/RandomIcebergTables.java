@@ -56,6 +56,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -172,7 +173,7 @@ public final class RandomIcebergTables {
     return switch (type.typeId()) {
       case DATE -> "'" + LocalDate.ofEpochDay((Integer) value) + "'";
       case TIMESTAMP -> "'" + Instant.EPOCH.plusNanos((Long) value * 1000) + "'";
-      case BINARY -> "X'" + HexFormat.of().formatHex(((ByteBuffer) value).array()) + "'";
+      case BINARY -> "X'" + HexFormat.of().formatHex(ByteBuffers.toByteArray((ByteBuffer) value)) + "'";
       case STRING -> "'" + value + "'";
       default -> value.toString();
     };
