@@ -36,10 +36,12 @@ std::vector<store::StoredPartition> PartitionsToExchange(Change& change,
   ByPartialValues wanted;
   for (const FieldSchema& key : table.keys)
     wanted.values.emplace_back(ValueOf(specification, key.name));
-  if (specification.empty() ||
-      std::ranges::count(wanted.values, "") + specification.size() != wanted.values.size()) {
+  // An empty value, like an absent one, matches any.
+  const auto given =
+      std::ranges::count_if(specification, [](const auto& entry) { return !entry.second.empty(); });
+  if (given == 0 || std::ranges::find(wanted.values, "") - wanted.values.begin() != given) {
     Fail(ErrorKind::kRefused,
-         "The partitions to exchange must be given by values of the table's keys");
+         "The partitions to exchange must be given by values of the table's leading keys");
   }
   std::vector<std::string> names;
   SelectPartitions(change.txn, table, {wanted},

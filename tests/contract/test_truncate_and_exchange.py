@@ -51,10 +51,11 @@ def test_truncate_spares_data_that_is_not_the_tables_to_delete(skep, client, db)
             client.truncate_table(db.name, table, None)
 
 
-def test_exchange_moves_rows_and_files(client, db):
+@pytest.mark.parametrize("wanted", [{"day": "1"}, {"day": "1", "site": ""}])
+def test_exchange_moves_rows_and_files(client, db, wanted):
     source = partitioned(db, "source", ["1", "a"], ["1", "b"], ["2", "a"])
     target = partitioned(db, "target")
-    moved = client.exchange_partitions({"day": "1"}, db.name, "source", db.name, "target")
+    moved = client.exchange_partitions(wanted, db.name, "source", db.name, "target")
     assert values_of(moved) == [["1", "a"], ["1", "b"]]
     assert moved == client.get_partitions(db.name, "target", -1)
     assert db.partition_names("source") == ["day=2/site=a"]
@@ -82,3 +83,12 @@ def test_refused_exchange_moves_nothing(skep, client, db, specification, target,
     db.create("other", cols=["x int"], keys=KEYS)
     with nothing_changes(skep), pytest.raises(hms.MetaException, match=cause):
         client.exchange_partition(specification, db.name, "source", db.name, target)
+
+
+@pytest.mark.parametrize("wanted", [{"site": "a"}, {"day": "", "site": "a"}, {"day": ""}])
+def test_exchange_needs_leading_values(client, db, wanted):
+    partitioned(db, "source", ["1", "a"])
+    partitioned(db, "target")
+    with pytest.raises(hms.MetaException, match="leading keys"):
+        client.exchange_partitions(wanted, db.name, "source", db.name, "target")
+    assert db.partition_names("source") == ["day=1/site=a"]
