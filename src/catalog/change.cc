@@ -17,8 +17,8 @@ void Commit(const Session& session, Directories& directories,
         directories.StartAttempt();
         Change change(session, txn, directories);
         work(change);
+        if (!directories.has_pending_work()) directories.EndAttempt(txn);
         if (directories.has_pending_work()) throw FileWorkPending();
-        directories.SpareLocationsInUse(txn);
         change.StoreEvents();
       });
       return;

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "model/batches.h"
+#include "catalog/location_users.h"
 #include "model/parallel.h"
 #include "observe/log.h"
-#include "store/storage.h"
 
 namespace skep::catalog {
 namespace {
@@ -21,37 +20,6 @@ bool HoldsFiles(fs::FileSystem& files, const fs::Location& directory) {
     return true;
   }
   return false;
-}
-
-// The ways that rows may spell a location.
-std::vector<std::string> Spellings(const fs::Location& location) {
-  if (location.IsLocal()) return {"file:" + location.path(), "file://" + location.path()};
-  if (!location.scheme().starts_with("s3")) return {location.ToString()};
-  const std::string rest = location.ToString().substr(location.scheme().size());
-  return {"s3" + rest, "s3a" + rest, "s3n" + rest};
-}
-
-// The locations of tables and databases in or between `deletions`, which are on one file system.
-std::vector<fs::Location> LocationsAround(store::Transaction& txn,
-                                          std::span<const Deletions::Deletion> deletions) {
-  const auto end_of = [](const Deletions::Deletion& d) { return d.directory.path() + "0"; };
-  const fs::Location& last = std::ranges::max_element(deletions, {}, end_of)->directory;
-  const std::vector<std::string> lows = Spellings(deletions.front().directory);
-  const std::vector<std::string> highs = Spellings(last);
-  std::vector<fs::Location> locations;
-  for (size_t i = 0; i < lows.size(); ++i) {
-    // "0" follows "/".
-    for (const std::string& text : store::LocationsBetween(txn, lows[i], highs[i] + "0")) {
-      locations.push_back(fs::Location::Parse(text));
-    }
-  }
-  return locations;
-}
-
-bool IsInUse(const Deletions::Deletion& deletion, const std::vector<fs::Location>& in_use) {
-  const auto users = std::ranges::count_if(
-      in_use, [&](const fs::Location& other) { return deletion.directory.Contains(other); });
-  return users > (deletion.is_for_remaining_table ? 1 : 0);
 }
 
 }  // namespace
@@ -73,30 +41,24 @@ void Deletions::Add(Deletion deletion) {
 }
 
 void Deletions::SpareLocationsInUse(store::Transaction& txn) {
-  std::ranges::stable_sort(deletions_, {}, &Deletion::directory);
-  std::vector<Deletion> kept;
-  for (std::span rest(deletions_); !rest.empty();) {
-    size_t count = 1;
-    while (count < std::min(rest.size(), kBatchSize) &&
-           rest[count].directory.scheme() == rest[0].directory.scheme() &&
-           rest[count].directory.IsOnSameFileSystem(rest[0].directory)) {
-      ++count;
+  std::vector<fs::Location> directories;
+  for (const Deletion& deletion : deletions_) directories.push_back(deletion.directory);
+  const std::vector<size_t> users = CountLocationUsers(txn, directories);
+  std::vector<Deletion> unused;
+  for (size_t i = 0; i < users.size(); ++i) {
+    // What is only emptied still has its own row.
+    const bool empties = deletions_[i].extent == Extent::kContents;
+    if (users[i] <= (empties ? 1 : 0)) {
+      unused.push_back(std::move(deletions_[i]));
+    } else if (empties) {
+      Fail(ErrorKind::kRefused, "Cannot empty {}: it holds another table, partition or database",
+           directories[i].ToString());
+    } else {
+      log::Warn("kept a directory that holds another table, partition or database",
+                {{"location", directories[i].ToString()}});
     }
-    const std::vector<fs::Location> in_use = LocationsAround(txn, rest.first(count));
-    for (Deletion& deletion : rest.first(count)) {
-      if (!IsInUse(deletion, in_use)) {
-        kept.push_back(std::move(deletion));
-      } else if (deletion.extent == Extent::kContents) {
-        Fail(ErrorKind::kRefused, "Cannot empty {}: it holds another table or database",
-             deletion.directory.ToString());
-      } else {
-        log::Warn("kept a directory that holds another table or database",
-                  {{"location", deletion.directory.ToString()}});
-      }
-    }
-    rest = rest.subspan(count);
   }
-  deletions_ = std::move(kept);
+  deletions_ = std::move(unused);
 }
 
 void Deletions::Run() {

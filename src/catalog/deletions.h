@@ -7,7 +7,8 @@ namespace skep::catalog {
 inline constexpr size_t kRemoteFileThreads = 16;
 
 // Directories to delete once a change has committed. Whatever is asked, this never deletes the
-// warehouse root, a directory above it, or one that holds a remaining table or database.
+// warehouse root, a directory above it, or one that holds a remaining database, table or
+// partition.
 class Deletions {
  public:
   enum class Extent {
@@ -22,8 +23,6 @@ class Deletions {
     Extent extent = Extent::kAll;
     // The directories between this one and `directory` go too, if they are left empty.
     std::optional<fs::Location> prune_below;
-    // A table that stays in this very directory is having its own data deleted.
-    bool is_for_remaining_table = false;
   };
 
   explicit Deletions(const Service& service) : service_(service) {}

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "catalog/location_users.h"
 #include "model/parallel.h"
 
 namespace skep::catalog {
@@ -84,26 +85,44 @@ void Directories::Move(const fs::Location& from, const fs::Location& to) {
   }
   if (source_exists != true) return;
   Create(to.Child(".."));
-  // Moves wait for all other work, which may yet refuse the change.
-  if (pending_.size() > pending_moves_) return;
-  const auto move = [this, from, to](fs::FileSystem& files) {
-    files.Move(from, to);
-    moves_.push_back({from, to, attempt_});
-  };
-  // The table's row lock keeps others away from the move, and holds up nobody else.
-  if (from.IsLocal() || !service_.store.HasOneWriter()) return move(service_.files.For(from));
-  // On SQLite it would hold up every writer. There is only one server, so a mutex does instead.
-  Perform(from, [this, move](fs::FileSystem& files) {
-    if (!move_lock_) move_lock_ = std::unique_lock(service_.remote_move_mutex);
-    move(files);
-  });
-  ++pending_moves_;
+  wanted_moves_.push_back({from, to, attempt_});
+}
+
+void Directories::EndAttempt(store::Transaction& txn) {
+  deletions_.SpareLocationsInUse(txn);
+  std::vector<fs::Location> sources;
+  for (const Relocation& move : wanted_moves_) sources.push_back(move.from);
+  const std::vector<size_t> users = CountLocationUsers(txn, sources);
+  for (size_t i = 0; i < users.size(); ++i) {
+    if (users[i] == 0) continue;
+    Fail(ErrorKind::kInvalidOperation,
+         "Cannot move {}: it holds another table, partition or database", sources[i].ToString());
+  }
+  txn->Flush();
+  for (const Relocation& wanted : wanted_moves_) {
+    const auto move = [this, wanted](fs::FileSystem& files) {
+      files.Move(wanted.from, wanted.to);
+      moves_.push_back(wanted);
+    };
+    // The table's row lock keeps others away from the move, and holds up nobody else.
+    if (wanted.from.IsLocal() || !service_.store.HasOneWriter()) {
+      move(service_.files.For(wanted.from));
+      continue;
+    }
+    // On SQLite it would hold up every writer. There is only one server, so a mutex does instead.
+    Perform(wanted.from, [this, move](fs::FileSystem& files) {
+      if (!move_lock_) move_lock_ = std::unique_lock(service_.remote_move_mutex);
+      move(files);
+    });
+    moves_are_pending_ = true;
+  }
 }
 
 void Directories::StartAttempt() {
   ++attempt_;
   pending_.clear();
-  pending_moves_ = 0;
+  moves_are_pending_ = false;
+  wanted_moves_.clear();
   deletions_.Clear();
   const auto unanswered = [](const auto& entry) { return !entry.second; };
   std::erase_if(usages_, unanswered);
@@ -112,7 +131,7 @@ void Directories::StartAttempt() {
 
 void Directories::DoPendingWork() {
   // A mutex belongs to the thread that took it.
-  ForEachInParallel(pending_.size(), pending_moves_ > 0 ? 1 : kRemoteFileThreads,
+  ForEachInParallel(pending_.size(), moves_are_pending_ ? 1 : kRemoteFileThreads,
                     [this](size_t i) { pending_[i](); });
 }
 

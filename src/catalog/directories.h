@@ -26,8 +26,8 @@ class Directories {
   bool Create(const fs::Location& directory);
   Usage Measure(const fs::Location& directory);
 
-  // Fails with kInvalidOperation if `to` exists or is on another file system. A missing `from` is
-  // no error.
+  // Moves just before the commit. Fails with kInvalidOperation if `to` exists or is on another file
+  // system, or if a row still points into `from` by then. A missing `from` is no error.
   void Move(const fs::Location& from, const fs::Location& to);
 
   // What to delete after the commit.
@@ -41,7 +41,8 @@ class Directories {
   void StartAttempt();
   [[nodiscard]] bool has_pending_work() const { return !pending_.empty(); }
   void DoPendingWork();
-  void SpareLocationsInUse(store::Transaction& txn) { deletions_.SpareLocationsInUse(txn); }
+  // Checks moves and deletions against the rows as written, and then moves.
+  void EndAttempt(store::Transaction& txn);
   // After a rollback, and after a commit.
   void Undo(ErrorKind cause);
   void Finish();
@@ -71,7 +72,8 @@ class Directories {
   std::map<fs::Location, std::optional<Usage>> usages_;
   std::map<fs::Location, std::optional<bool>> existence_;
   std::vector<Relocation> moves_;
-  size_t pending_moves_ = 0;
+  std::vector<Relocation> wanted_moves_;
+  bool moves_are_pending_ = false;
   std::unique_lock<std::mutex> move_lock_;
 };
 

@@ -27,8 +27,7 @@ void EmptyDirectory(Change& change, const Table& table, const fs::Location& dire
   }
   change.directories.deletions().Add({.directory = directory,
                                       .disposal = DisposalFor(table, context),
-                                      .extent = Deletions::Extent::kContents,
-                                      .is_for_remaining_table = table.partitionKeys.empty()});
+                                      .extent = Deletions::Extent::kContents});
 }
 
 void TruncatePartitions(Change& change, const store::StoredTable& stored,

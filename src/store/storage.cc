@@ -222,12 +222,14 @@ void DeleteStorage(Transaction& txn, const std::vector<StorageIds>& descriptors)
 
 std::vector<std::string> LocationsBetween(Transaction& txn, const std::string& low,
                                           const std::string& high) {
-  return txn->QueryTexts(
-      "select s.LOCATION from SDS s {in this order} TBLS t on t.SD_ID = s.SD_ID "
-      "where s.LOCATION {bytewise} >= ? and s.LOCATION {bytewise} < ? union all "
-      "select DB_LOCATION_URI from DBS "
-      "where DB_LOCATION_URI {bytewise} >= ? and DB_LOCATION_URI {bytewise} < ?",
-      {low, high, low, high});
+  const auto select = [](std::string_view column, std::string_view table) {
+    return fmt::format("select {0} from {1} where {0} {{bytewise}} >= ? and {0} {{bytewise}} < ?",
+                       column, table);
+  };
+  static const std::string kQuery = select("LOCATION", "SDS") + " union all " +
+                                    select("DB_LOCATION_URI", "DBS") + " union all " +
+                                    select("DB_MANAGED_LOCATION_URI", "DBS");
+  return txn->QueryTexts(kQuery, {low, high, low, high, low, high});
 }
 
 }  // namespace skep::store
