@@ -1,5 +1,7 @@
 #include "catalog/transactions.h"
 
+#include <algorithm>
+
 #include "catalog/change.h"
 #include "model/partition_name.h"
 #include "model/text.h"

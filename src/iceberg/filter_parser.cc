@@ -79,9 +79,12 @@ class FilterParser {
     const char quote = rest_.front();
     std::string text;
     for (size_t i = 1; i < rest_.size(); ++i) {
-      if (rest_[i] == quote && (++i == rest_.size() || rest_[i] != quote)) {
-        Advance(i);
-        return text;
+      if (rest_[i] == quote) {
+        ++i;  // A doubled quote stands for one.
+        if (i == rest_.size() || rest_[i] != quote) {
+          Advance(i);
+          return text;
+        }
       }
       text += rest_[i];
     }

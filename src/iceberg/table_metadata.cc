@@ -107,9 +107,10 @@ const Snapshot& TableMetadata::SnapshotById(int64_t id) const {
 }
 
 const Snapshot& TableMetadata::SnapshotAsOf(int64_t timestamp_ms) const {
-  for (auto entry = snapshot_log.rbegin(); entry != snapshot_log.rend(); ++entry) {
-    if (entry->timestamp_ms <= timestamp_ms) return SnapshotById(entry->snapshot_id);
-  }
+  const auto entry =
+      std::find_if(snapshot_log.rbegin(), snapshot_log.rend(),
+                   [&](const auto& logged) { return logged.timestamp_ms <= timestamp_ms; });
+  if (entry != snapshot_log.rend()) return SnapshotById(entry->snapshot_id);
   Fail(ErrorKind::kRefused, "The table's history has no snapshot as old as that time");
 }
 

@@ -18,12 +18,13 @@ import org.apache.hadoop.hive.metastore.messaging.json.JSONMessageDeserializer;
 public class HiveEvents {
   public static void main(String[] arguments) throws Exception {
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-    for (String line; (line = input.readLine()) != null; ) {
+    for (String line; (line = input.readLine()) != null;) {
       String[] parts = line.split(" ", 2);
       Object message = deserialize(parts[0], parts[1]);
       List<String> results = new ArrayList<>();
       for (Method getter : message.getClass().getMethods()) {
-        if (!getter.getName().matches("(get|is)[A-Z].*") || getter.getParameterCount() > 0) continue;
+        if (!getter.getName().matches("(get|is)[A-Z].*") || getter.getParameterCount() > 0)
+          continue;
         String text = URLEncoder.encode(call(getter, message), StandardCharsets.UTF_8);
         results.add(getter.getName() + "=" + text);
       }
@@ -41,7 +42,8 @@ public class HiveEvents {
       Field field = type.getDeclaredField("mapper");
       field.setAccessible(true);
       Class<?> message = Class.forName(type.getPackageName() + ".JSON" + kind + "Message");
-      return field.getType().getMethod("readValue", String.class, Class.class)
+      return field.getType()
+          .getMethod("readValue", String.class, Class.class)
           .invoke(field.get(null), body, message);
     }
   }
@@ -50,7 +52,8 @@ public class HiveEvents {
   private static String call(Method getter, Object message) throws Exception {
     try {
       Object result = getter.invoke(message);
-      if (!(result instanceof Iterable<?> elements)) return String.valueOf(result);
+      if (!(result instanceof Iterable<?> elements))
+        return String.valueOf(result);
       List<Object> list = new ArrayList<>();
       elements.forEach(list::add);
       return list.toString();

@@ -28,7 +28,7 @@ public class HiveStatements {
       path.add(new File(entry).toURI().toURL());
     }
     ClassLoader loader =
-        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        new URLClassLoader(path.toArray(URL[] ::new), ClassLoader.getPlatformClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
     loader.loadClass("HiveStatements").getMethod("serve").invoke(null);
   }
@@ -39,7 +39,7 @@ public class HiveStatements {
     HiveConf conf = new HiveConf();
     SessionState.start(conf);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-    for (String line; (line = input.readLine()) != null; ) {
+    for (String line; (line = input.readLine()) != null;) {
       try {
         List<String> rows = run(conf, URLDecoder.decode(line, StandardCharsets.UTF_8));
         rows.replaceAll(HiveStatements::encode);
@@ -59,13 +59,15 @@ public class HiveStatements {
     if (statement.startsWith("SET ")) {
       String[] setting = statement.substring("SET ".length()).split("=", 2);
       conf.set(setting[0], setting[1]);
-      if (setting[0].equals("hive.metastore.uris")) Hive.closeCurrent();
+      if (setting[0].equals("hive.metastore.uris"))
+        Hive.closeCurrent();
       return rows;
     }
     Driver driver = new Driver(conf);
     try {
       throwIfFailed(driver.run(statement));
-      while (driver.getResults(rows)) {}
+      while (driver.getResults(rows)) {
+      }
       return rows;
     } finally {
       driver.close();
@@ -77,7 +79,8 @@ public class HiveStatements {
   private static void throwIfFailed(Object response) throws Exception {
     Class<?> type = response.getClass();
     try {
-      if (type.getMethod("getResponseCode").invoke(response).equals(0)) return;
+      if (type.getMethod("getResponseCode").invoke(response).equals(0))
+        return;
     } catch (NoSuchMethodException hive4) {
       return;
     }

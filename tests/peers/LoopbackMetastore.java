@@ -14,15 +14,13 @@ import org.apache.thrift.transport.TServerSocket;
 public class LoopbackMetastore {
   public static void main(String[] args) throws Exception {
     var settings = new HiveConf(HiveMetaStore.HMSHandler.class);
-    var handler =
-        HiveMetaStore.newRetryingHMSHandler(
-            new HiveMetaStore.HMSHandler("loopback", settings, false), settings);
+    var handler = HiveMetaStore.newRetryingHMSHandler(
+        new HiveMetaStore.HMSHandler("loopback", settings, false), settings);
     var address =
         new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0]));
-    var options =
-        new TThreadPoolServer.Args(new TServerSocket(address))
-            .processor(new TUGIBasedProcessor<>(handler))
-            .transportFactory(new TUGIContainingTransport.Factory());
+    var options = new TThreadPoolServer.Args(new TServerSocket(address))
+                      .processor(new TUGIBasedProcessor<>(handler))
+                      .transportFactory(new TUGIContainingTransport.Factory());
     new TThreadPoolServer(options).serve();
   }
 }

@@ -68,8 +68,7 @@ import org.apache.iceberg.util.SnapshotUtil;
  */
 public final class RandomIcebergTables {
   private static final Schema FIRST_SCHEMA =
-      new Schema(
-          NestedField.required(1, "id", Types.LongType.get()),
+      new Schema(NestedField.required(1, "id", Types.LongType.get()),
           NestedField.optional(2, "count", Types.IntegerType.get()),
           NestedField.optional(3, "word", Types.StringType.get()),
           NestedField.optional(4, "price", Types.DecimalType.of(9, 2)),
@@ -79,16 +78,14 @@ public final class RandomIcebergTables {
           NestedField.optional(8, "blob", Types.BinaryType.get()),
           NestedField.optional(9, "flag", Types.BooleanType.get()),
           NestedField.optional(10, "doomed", Types.DoubleType.get()),
-          NestedField.optional(
-              11, "box", Types.StructType.of(NestedField.optional(12, "size", Types.LongType.get()))));
+          NestedField.optional(11, "box",
+              Types.StructType.of(NestedField.optional(12, "size", Types.LongType.get()))));
   private static final List<String> LETTERS = List.of("a", "b", "é", "名");
-  private static final List<String> TRANSFORMS =
-      List.of("identity", "bucket[3]", "truncate[2]", "truncate[7]", "year", "month", "day", "hour");
+  private static final List<String> TRANSFORMS = List.of(
+      "identity", "bucket[3]", "truncate[2]", "truncate[7]", "year", "month", "day", "hour");
   private static final Map<Operation, String> SYMBOLS =
-      new TreeMap<>(
-          Map.of(
-              Operation.LT, "<", Operation.LT_EQ, "<=", Operation.GT, ">", Operation.GT_EQ, ">=",
-              Operation.EQ, "=", Operation.NOT_EQ, "!="));
+      new TreeMap<>(Map.of(Operation.LT, "<", Operation.LT_EQ, "<=", Operation.GT, ">",
+          Operation.GT_EQ, ">=", Operation.EQ, "=", Operation.NOT_EQ, "!="));
 
   private record Filter(Expression expression, String text) {}
 
@@ -104,12 +101,9 @@ public final class RandomIcebergTables {
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     operations = new LocalOperations(folder + "/" + seed);
     Map<String, String> properties =
-        Map.of(
-            "format-version", String.valueOf(1 + seed % 3),
-            "commit.manifest.min-count-to-merge", "4",
-            "write.avro.compression-codec", pick(List.of("gzip", "uncompressed")));
-    operations.commit(
-        null,
+        Map.of("format-version", String.valueOf(1 + seed % 3), "commit.manifest.min-count-to-merge",
+            "4", "write.avro.compression-codec", pick(List.of("gzip", "uncompressed")));
+    operations.commit(null,
         TableMetadata.newTableMetadata(
             FIRST_SCHEMA, PartitionSpec.unpartitioned(), operations.location, properties));
     table = new BaseTable(operations, "random");
@@ -145,7 +139,10 @@ public final class RandomIcebergTables {
 
   private static List<NestedField> columns(Schema schema) {
     return new TreeMap<>(TypeUtil.indexById(schema.asStruct()))
-        .values().stream().filter(field -> field.type().isPrimitiveType()).toList();
+        .values()
+        .stream()
+        .filter(field -> field.type().isPrimitiveType())
+        .toList();
   }
 
   /** Points close to each other give close values, some on the edges of partitions. */
@@ -162,8 +159,7 @@ public final class RandomIcebergTables {
       case BINARY -> ByteBuffer.wrap(new byte[] {(byte) (point / 4), (byte) point, 1});
       default -> {
         int code = point + 32;
-        yield LETTERS.get(code / 16 % 4)
-            + (oneIn(6) ? "" : LETTERS.get(code / 4 % 4))
+        yield LETTERS.get(code / 16 % 4) + (oneIn(6) ? "" : LETTERS.get(code / 4 % 4))
             + (oneIn(3) ? "" : LETTERS.get(code % 4));
       }
     };
@@ -173,7 +169,8 @@ public final class RandomIcebergTables {
     return switch (type.typeId()) {
       case DATE -> "'" + LocalDate.ofEpochDay((Integer) value) + "'";
       case TIMESTAMP -> "'" + Instant.EPOCH.plusNanos((Long) value * 1000) + "'";
-      case BINARY -> "X'" + HexFormat.of().formatHex(ByteBuffers.toByteArray((ByteBuffer) value)) + "'";
+      case BINARY ->
+        "X'" + HexFormat.of().formatHex(ByteBuffers.toByteArray((ByteBuffer) value)) + "'";
       case STRING -> "'" + value + "'";
       default -> value.toString();
     };
@@ -236,7 +233,8 @@ public final class RandomIcebergTables {
         upper.put(id, Conversions.toByteBuffer(type, cells.get(cells.size() - 1)));
       }
     }
-    return new Contents(partition, new Metrics((long) rows, null, values, nulls, nans, lower, upper));
+    return new Contents(
+        partition, new Metrics((long) rows, null, values, nulls, nans, lower, upper));
   }
 
   private DataFile dataFile() {
@@ -250,12 +248,11 @@ public final class RandomIcebergTables {
   }
 
   private DeleteFile positionDeletes(DataFile target) {
-    FileMetadata.Builder file =
-        FileMetadata.deleteFileBuilder(table.specs().get(target.specId()))
-            .ofPositionDeletes()
-            .withPartition(target.partition())
-            .withFileSizeInBytes(10)
-            .withRecordCount(1);
+    FileMetadata.Builder file = FileMetadata.deleteFileBuilder(table.specs().get(target.specId()))
+                                    .ofPositionDeletes()
+                                    .withPartition(target.partition())
+                                    .withFileSizeInBytes(10)
+                                    .withRecordCount(1);
     if (version() == 3) {
       return file.withPath("/vector-" + ++names + ".puffin")
           .withFormat(FileFormat.PUFFIN)
@@ -267,10 +264,8 @@ public final class RandomIcebergTables {
     if (oneIn(3)) {
       file.withReferencedDataFile(target.location());
     } else if (oneIn(2)) {
-      Map<Integer, ByteBuffer> bound =
-          Map.of(
-              MetadataColumns.DELETE_FILE_PATH.fieldId(),
-              Conversions.toByteBuffer(Types.StringType.get(), target.location()));
+      Map<Integer, ByteBuffer> bound = Map.of(MetadataColumns.DELETE_FILE_PATH.fieldId(),
+          Conversions.toByteBuffer(Types.StringType.get(), target.location()));
       file.withMetrics(new Metrics(1L, null, null, null, null, bound, bound));
     }
     return file.withPath("/position-" + ++names + ".parquet").build();
@@ -311,8 +306,7 @@ public final class RandomIcebergTables {
   }
 
   private Transform<?, ?> transformFor(NestedField column) {
-    return pick(
-        TRANSFORMS.stream()
+    return pick(TRANSFORMS.stream()
             .map(Transforms::fromString)
             .filter(transform -> transform.canTransform(column.type()))
             .toList());
@@ -325,14 +319,15 @@ public final class RandomIcebergTables {
       table.updateSpec().removeField(pick(fields).name()).commit();
       return;
     }
-    NestedField column =
-        pick(
-            columns(table.schema()).stream()
-                .filter(field -> !field.name().equals("doomed"))
-                .filter(field -> table.spec().getFieldsBySourceId(field.fieldId()).isEmpty())
-                .toList());
+    NestedField column = pick(columns(table.schema())
+            .stream()
+            .filter(field -> !field.name().equals("doomed"))
+            .filter(field -> table.spec().getFieldsBySourceId(field.fieldId()).isEmpty())
+            .toList());
     String name = table.schema().findColumnName(column.fieldId());
-    table.updateSpec().addField("p" + ++names, Expressions.transform(name, transformFor(column))).commit();
+    table.updateSpec()
+        .addField("p" + ++names, Expressions.transform(name, transformFor(column)))
+        .commit();
   }
 
   private void evolveSchema() {
@@ -392,16 +387,17 @@ public final class RandomIcebergTables {
       return new Filter(Expressions.startsWith(name, prefix), name + " like '" + prefix + "%'");
     }
     // Iceberg 1.10 mistakes a transform of a column for its identity partition.
-    boolean isPartition = table.specs().values().stream().anyMatch(spec -> spec.identitySourceIds().contains(column.fieldId()));
-    Transform<?, ?> transform = !isPartition && oneIn(5) ? transformFor(column) : Transforms.identity();
+    boolean isPartition = table.specs().values().stream().anyMatch(
+        spec -> spec.identitySourceIds().contains(column.fieldId()));
+    Transform<?, ?> transform =
+        !isPartition && oneIn(5) ? transformFor(column) : Transforms.identity();
     List<Object> values = new ArrayList<>();
     for (int count = form == 4 ? 3 : 1; count > 0; count--) {
       values.add(apply(transform, type, valueAt(type, random.nextInt(29) - 14)));
     }
-    String list =
-        values.stream()
-            .map(value -> sql(transform.getResultType(type), value))
-            .collect(Collectors.joining(", "));
+    String list = values.stream()
+                      .map(value -> sql(transform.getResultType(type), value))
+                      .collect(Collectors.joining(", "));
     UnboundTerm<Object> term = Expressions.ref(name);
     String text = name;
     if (!transform.isIdentity()) {
@@ -414,8 +410,7 @@ public final class RandomIcebergTables {
       return new Filter(Expressions.in(term, values), text + " in (" + list + ")");
     }
     Operation operation = pick(List.copyOf(SYMBOLS.keySet()));
-    return new Filter(
-        Expressions.predicate(operation, term, values),
+    return new Filter(Expressions.predicate(operation, term, values),
         text + " " + SYMBOLS.get(operation) + " " + list);
   }
 
@@ -427,7 +422,8 @@ public final class RandomIcebergTables {
         int id = column.fieldId();
         if (schema.findColumnName(id).equals(table.schema().findColumnName(id))) {
           choices.add(column);
-          table.specs().values().forEach(spec -> spec.getFieldsBySourceId(id).forEach(f -> choices.add(column)));
+          table.specs().values().forEach(
+              spec -> spec.getFieldsBySourceId(id).forEach(f -> choices.add(column)));
         }
       }
       return predicate(schema, pick(choices));
@@ -439,7 +435,8 @@ public final class RandomIcebergTables {
     Filter b = filter(schema, depth - 1);
     return oneIn(2)
         ? new Filter(Expressions.and(a.expression(), b.expression()), a.text() + " and " + b.text())
-        : new Filter(Expressions.or(a.expression(), b.expression()), "(" + a.text() + " or " + b.text() + ")");
+        : new Filter(Expressions.or(a.expression(), b.expression()),
+              "(" + a.text() + " or " + b.text() + ")");
   }
 
   private String scan() {
@@ -447,7 +444,8 @@ public final class RandomIcebergTables {
     int kind = random.nextInt(8);
     if (kind == 0 && line.size() > 1) {
       long after = pick(line.subList(1, line.size()));
-      return plan(table.newIncrementalAppendScan().fromSnapshotExclusive(after), "--appended-after=" + after);
+      return plan(table.newIncrementalAppendScan().fromSnapshotExclusive(after),
+          "--appended-after=" + after);
     }
     TableScan scan = table.newScan();
     if (kind == 1) {
@@ -466,11 +464,14 @@ public final class RandomIcebergTables {
     Filter filter = filter(scan.schema(), 2);
     List<String> tasks = new ArrayList<>();
     for (FileScanTask task : scan.filter(filter.expression()).planFiles()) {
-      tasks.add(
-          task.file().location()
-              + task.deletes().stream().map(file -> ":" + file.location()).collect(Collectors.joining()));
+      tasks.add(task.file().location()
+          + task.deletes()
+              .stream()
+              .map(file -> ":" + file.location())
+              .collect(Collectors.joining()));
     }
-    return String.join("\t", String.join(" ", tasks), operations.location, argument, "--filter=" + filter.text());
+    return String.join(
+        "\t", String.join(" ", tasks), operations.location, argument, "--filter=" + filter.text());
   }
 
   /** A table in a local folder, with one writer. */

@@ -17,7 +17,7 @@ template <typename Number>
 Number CopyNumber(std::string_view bytes) {
   static_assert(std::endian::native == std::endian::little);
   Number number;
-  std::memcpy(&number, bytes.data(), sizeof(number));
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof(number));
   return number;
 }
 
@@ -57,6 +57,7 @@ size_t Decoder::TakeBlockCount() {
 }
 
 const Node& Decoder::Resolve(const Node& node) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): nodes belong to the schema.
   if (node.kind != Kind::kUnion) return node;
   const auto branch = static_cast<size_t>(TakeVarint());
   if (branch >= node.children.size()) FailCutShort();

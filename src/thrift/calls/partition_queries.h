@@ -14,8 +14,8 @@ Streamed StreamResponse(const Session& session, catalog::PartitionQuery query,
                         std::optional<bool> has_unknown = std::nullopt);
 
 // The query of a request that can ask for less of each partition.
-catalog::PartitionQuery TrimmedQuery(const auto& request, ObjectName table,
-                                     catalog::PartitionSelection selection) {
+catalog::PartitionQuery TrimmedQuery(const auto& request, ObjectName&& table,
+                                     catalog::PartitionSelection&& selection) {
   return {.table = std::move(table),
           .selection = std::move(selection),
           .without_columns = request.skipColumnSchemaForPartition,

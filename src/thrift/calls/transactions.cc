@@ -1,5 +1,7 @@
 #include "catalog/transactions.h"
 
+#include <algorithm>
+
 #include "catalog/write_ids.h"
 #include "thrift/calls/calls.h"
 
