@@ -118,7 +118,12 @@ size_t MessageReader::TakeLength() {
 MessageReader::Type MessageReader::TypeOf(uint64_t code) const {
   constexpr std::array kCompactTypes = {T_STOP,   T_BOOL,   T_BOOL, T_BYTE, T_I16, T_I32,   T_I64,
                                         T_DOUBLE, T_STRING, T_LIST, T_SET,  T_MAP, T_STRUCT};
-  if (code >= (format_.compact ? kCompactTypes.size() : size_t{T_LIST} + 1)) {
+  const bool known =
+      format_.compact
+          ? code < kCompactTypes.size()
+          : std::ranges::any_of(
+                kCompactTypes, [&](Type type) { return code == static_cast<uint64_t>(type); });
+  if (!known) {
     throw MalformedMessage(fmt::format("{} is no Thrift type", code));
   }
   return format_.compact ? kCompactTypes.at(code) : static_cast<Type>(code);
@@ -207,8 +212,7 @@ void MessageReader::WalkList(const idl::Shape* shape, int depth) {
 void MessageReader::WalkMap(const idl::Shape* shape, int depth) {
   uint64_t types = format_.compact ? 0 : TakeFixed(2);
   const size_t count = TakeLength();
-  if (count == 0) return;
-  if (format_.compact) types = TakeFixed(1);
+  if (format_.compact && count > 0) types = TakeFixed(1);
   const int width = format_.compact ? 4 : 8;
   const Type key = TypeOf(types >> width);
   const Type value = TypeOf(types & ((1U << width) - 1));
