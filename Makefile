@@ -24,7 +24,8 @@ test: build $(VENV)/requirements.done
 test-engines: build $(VENV)/requirements-engines.done
 	tools/install-packages engines
 	cmake --build $(BUILD) --parallel $$(nproc) --target skep_unit_tests
-	$(PYTEST) tests/differential tests/engines $(ARGS)
+	$(PYTEST) tests/differential $(ARGS)
+	$(PYTEST) tests/engines $(ARGS)
 
 lint: build $(VENV)/requirements.done
 	tools/install-packages lint

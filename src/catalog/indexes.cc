@@ -19,11 +19,12 @@ std::vector<store::StoredIndex> IndexesIfAny(store::Transaction& txn, const Obje
 }
 
 store::StoredIndex RequireIndex(store::Transaction& txn, const ObjectName& table,
-                                const std::string& name, store::Lock lock) {
+                                const std::string& name, store::Lock lock,
+                                ErrorKind if_missing = ErrorKind::kNotFound) {
   for (store::StoredIndex& stored : IndexesIfAny(txn, table, lock)) {
     if (stored.index.indexName == NormalizeName(name)) return std::move(stored);
   }
-  Fail(ErrorKind::kNotFound, "{} index={} not found", Excerpt(table.Qualified()), Excerpt(name));
+  Fail(if_missing, "{} index={} not found", Excerpt(table.Qualified()), Excerpt(name));
 }
 
 // The name may be qualified by a database other than the index's.
@@ -113,7 +114,8 @@ Index GetIndex(const Session& session, const ObjectName& table, const std::strin
 void AlterIndex(const Session& session, const ObjectName& table, const std::string& name,
                 const Index& changed) {
   Mutate(session, [&](Change& change) {
-    const store::StoredIndex old = RequireIndex(change.txn, table, name, store::Lock::kForUpdate);
+    const store::StoredIndex old =
+        RequireIndex(change.txn, table, name, store::Lock::kForUpdate, ErrorKind::kRefused);
     Index index = old.index;
     index.parameters = changed.parameters;
     index.parameters[kLastDdlTime] = std::to_string(NowSeconds());

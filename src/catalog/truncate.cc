@@ -4,6 +4,8 @@
 #include "catalog/locations.h"
 #include "catalog/lookup.h"
 #include "catalog/partition_selection.h"
+#include "catalog/validation.h"
+#include "model/clock.h"
 #include "model/table_kind.h"
 #include "store/partition_writes.h"
 
@@ -43,6 +45,7 @@ void TruncatePartitions(Change& change, const store::StoredTable& stored,
             EmptyDirectory(change, table, *directory, request);
           }
           ResetStatisticsToEmpty(parameters);
+          parameters[kLastDdlTime] = std::to_string(NowSeconds());
           change.Emit([&] {
             Partition after = old.WithColumns();
             after.parameters = parameters;

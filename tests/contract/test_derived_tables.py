@@ -37,6 +37,8 @@ def test_alter_index_changes_parameters(client, db):
     client.alter_index(db.name, "t", "by_id", objects.changed(add_index(db), parameters={"a": "b"}))
     parameters = client.get_index_by_name(db.name, "t", "by_id").parameters
     assert parameters.keys() == {"a", "transient_lastDdlTime"}
+    with pytest.raises(hms.MetaException, match="index=other not found"):
+        client.alter_index(db.name, "t", "other", client.get_index_by_name(db.name, "t", "by_id"))
 
 
 def test_index_refusals(skep, client, db):

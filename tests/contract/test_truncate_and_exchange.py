@@ -42,6 +42,15 @@ def test_truncate_touches_only_the_named_partitions(client, db):
     assert [len(list(directory_of(p).iterdir())) for p in (emptied, kept)] == [0, 1]
 
 
+def test_truncate_renews_a_partitions_ddl_time(client, db):
+    partitioned(db, "t", ["1", "a"])
+    old = db.partition("1", "a")
+    old.parameters["transient_lastDdlTime"] = "5"
+    client.alter_partition(db.name, "t", old)
+    client.truncate_table(db.name, "t", None)
+    assert int(db.partition("1", "a").parameters["transient_lastDdlTime"]) >= old.createTime
+
+
 def test_truncate_spares_data_that_is_not_the_tables_to_delete(skep, client, db):
     put_file(directory_of(db.create("outside", external=True)))
     inner = directory_of(db.create("holder")) / "inner"

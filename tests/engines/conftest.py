@@ -32,7 +32,7 @@ def metastore(new_database, tmp_path_factory) -> Iterator[Skep]:
     server.stop()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def spark_jvm(tmp_path_factory) -> Iterator[Spark]:
     jvm = Spark(tmp_path_factory.mktemp("spark"))
     yield jvm
