@@ -17,7 +17,6 @@ StatisticsOwners OwnersOf(store::Transaction& txn, const StatisticsQuery& query)
 // There cannot be more distinct whole numbers than lie between the bounds.
 void CapDistinctByRange(ColumnSummary& summary) {
   if (!summary.long_low || !summary.long_high || !summary.distinct) return;
-  if (summary.variant == ColumnSummary::Variant::kTimestamp) return;
   const __int128_t range = __int128_t{*summary.long_high} - *summary.long_low + 1;
   if (range > 0 && range < *summary.distinct) summary.distinct = static_cast<int64_t>(range);
 }

@@ -186,8 +186,8 @@ void UpdateStatistics(const Session& session, const std::vector<ColumnStatistics
   Mutate(session, [&](Change& change) {
     const auto table = store::FindTable(change.txn, name, store::Lock::kForUpdate);
     if (!table) {
-      Fail(of_table ? ErrorKind::kNotFound : ErrorKind::kInvalidObject, "{} table not found",
-           Excerpt(name.FullyQualified()));
+      Fail(of_table || merge ? ErrorKind::kNotFound : ErrorKind::kInvalidObject,
+           "{} table not found", Excerpt(name.FullyQualified()));
     }
     if (of_table) return StoreTableStatistics(change, *table, statistics[0], merge);
     StorePartitionStatistics(change, *table, statistics, merge);

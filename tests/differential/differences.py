@@ -151,12 +151,13 @@ def declared_exception_for_internal_error(step, delta):
 
 @_difference(forks=False)
 def aggregates_over_incomplete_statistics(step, delta):
-    """Java 4.1.0 extrapolates with a query on a column that its own schema no longer has."""
-    return (
-        step.call.method == "get_aggr_stats_for"
-        and '"PARTITION_NAME" does not exist' in step.java.message
-        and _only_skep_accepts(step)
-    )
+    """Java 4.1.0 extrapolates, mostly with a query on a column that its schema no longer has."""
+    if step.call.method != "get_aggr_stats_for" or step.skep.error:
+        return False
+    if step.java.error:
+        return '"PARTITION_NAME" does not exist' in step.java.message
+    incomplete = step.java.value.partsFound < len(step.call.args[0].partNames)
+    return step.twist == "incomplete" and incomplete and "statsData" in delta.path
 
 
 @_difference(forks=False)
@@ -242,6 +243,19 @@ def accuracy_is_not_assumed(step, delta):
     )
 
 
+@_difference(forks=True)
+def merge_asks_each_partition(step, delta):
+    """Java pairs a batch's names with its partitions by position, though their orders differ."""
+    if step.call.method != "set_aggr_stats_for" or step.kind.operation.endswith("table_statistics"):
+        return False
+    claims = {
+        frozenset(_accuracy_claims(partition.parameters.get("COLUMN_STATS_ACCURATE")))
+        for partition in step.call.about["partitions"]
+    }
+    statistics = delta.path[:1] == ("partStats",) or delta.path[-1:] == ("COLUMN_STATS_ACCURATE",)
+    return step.call.args[0].needMerge and len(claims) > 1 and statistics
+
+
 @_difference(forks=False)
 def statistics_batch_answers_true(step, delta):
     """Java answers false to a batch of partition statistics that it has stored."""
@@ -251,7 +265,8 @@ def statistics_batch_answers_true(step, delta):
 @_difference(forks=True)
 def names_ignore_case(step, delta):
     """Java forgets to lower the case of names in a few calls."""
-    if step.call.method.startswith("alter_partitions"):
+    cascaded = step.kind.operation == "alter_columns" and "partitions" in delta.source
+    if cascaded or step.call.method.startswith("alter_partitions"):
         return delta.path[-1:] == ("name",) and str(delta.java).lower() == delta.skep
     request = step.call.args[0] if step.call.args else None
     if step.call.method == "delete_column_statistics_req":

@@ -161,7 +161,8 @@ def update_partition_statistics(draw: Draw):
         ),
         "set_aggr_stats_for": (hms.SetPartitionsStatsRequest(batch, draw.chance(0.5)),),
     }
-    return draw.call(forms, probes=_probes(draw, table))
+    named = [p for p in draw.partitions_of(table) if _names(table, [p])[0] in names]
+    return draw.call(forms, probes=_probes(draw, table), about={"partitions": named})
 
 
 @operation(
