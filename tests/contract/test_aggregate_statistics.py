@@ -48,6 +48,11 @@ CASES = {
         hms.DateColumnStatsData(hms.Date(-5), hms.Date(20), 1, 2),
         {"lowValue": hms.Date(-5), "highValue": hms.Date(50), "numNulls": 1, "numDVs": 4},
     ),
+    "brief timestamp": (
+        hms.TimestampColumnStatsData(hms.Timestamp(5), hms.Timestamp(6), 0, 10),
+        hms.TimestampColumnStatsData(hms.Timestamp(6), hms.Timestamp(7), 0, 2),
+        {"lowValue": hms.Timestamp(5), "highValue": hms.Timestamp(7), "numNulls": 0, "numDVs": 3},
+    ),
     "ts timestamp": (
         hms.TimestampColumnStatsData(hms.Timestamp(5), hms.Timestamp(50), 2, 4),
         hms.TimestampColumnStatsData(hms.Timestamp(9), hms.Timestamp(90), 2, 7),

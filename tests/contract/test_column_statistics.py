@@ -188,6 +188,8 @@ def test_writing_for_a_missing_table(client, subject, partitioned):
     stats.statsDesc.tableName = "absent"
     with pytest.raises(hms.InvalidObjectException if partitioned else hms.NoSuchObjectException):
         write_plain(client, stats)
+    with pytest.raises(hms.NoSuchObjectException):
+        client.set_aggr_stats_for(hms.SetPartitionsStatsRequest([stats], True))
 
 
 @pytest.mark.parametrize("engine", ["hive", None])

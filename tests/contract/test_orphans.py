@@ -40,6 +40,12 @@ def test_cascading_drop_of_a_database(skep, client, new_db):
     add_table(db)
     db.store(objects.view(db.name, "v"))
     client.create_function(objects.function(db.name, "f", ["file:/a.jar"]))
+    key = hms.SQLPrimaryKey(db.name, "t", "id", 1, "pk", False, False, False)
+    client.add_primary_key(hms.AddPrimaryKeyRequest([key]))
+    index = hms.Index("ix", "a.Handler", db.name, "t", 0, 0, "ix", objects.storage(), {}, True)
+    client.add_index(index, objects.table(db.name, "ix", tableType="INDEX_TABLE"))
+    sources = hms.CreationMetadata("hive", db.name, "mv", {f"{db.name}.t"}, "5:5::")
+    db.create("mv", tableType="MATERIALIZED_VIEW", creationMetadata=sources)
     filled = row_counts(skep.database)
     assert [table for table in OBJECT_TABLES if filled[table] == before[table]] == []
 

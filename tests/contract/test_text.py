@@ -118,7 +118,11 @@ def store_partition_name(db, length: int) -> str:
         (store_partition_name, 767, "name"),
     ],
 )
-def test_limit_counts_characters_and_its_refusal_names_the_field(skep, db, store, limit, field):
+def test_limit_counts_characters_and_its_refusal_names_the_field(
+    skep, db, database_kind, store, limit, field
+):
+    if (store, database_kind) == (store_partition_name, "mysql"):
+        limit = 766  # A key holds 3,072 bytes: the table's id, and four for each character.
     db.store(objects.view(db.name, "v", keys=["a string", "b string", "c string"]))
     with nothing_changes(skep), pytest.raises(hms.MetaException) as refusal:
         store(db, limit + 1)
