@@ -45,7 +45,7 @@ void NormalizeNew(const Session& session, const Table& table, const std::string&
   partition.dbName = table.dbName;
   partition.tableName = table.tableName;
   partition.createTime = NowSeconds();
-  StampDdlTime(partition.parameters);
+  partition.parameters.try_emplace(kLastDdlTime, std::to_string(partition.createTime));
   const std::optional<fs::Location> table_directory = LocationOf(table);
   if (!table_directory && !partition.sd.location.empty()) {
     Fail(ErrorKind::kRefused, "Cannot specify location for a view partition");

@@ -63,6 +63,9 @@ store::StoredTable AddTable(Change& change, const Table& requested, const Parame
   table.parameters.erase("created_with_ctas");
   table.parameters.erase("created_with_ctlt");
   table.createTime = NowSeconds();
+  if (!requested.parameters.contains(kLastDdlTime)) {
+    table.parameters[kLastDdlTime] = std::to_string(table.createTime);
+  }
   if (!IsTransactional(table) || table.writeId < 0) table.writeId = 0;
   table.__isset.colStats = false;
   store::StoredTable stored = store::InsertTable(change.txn, database.id, std::move(table));

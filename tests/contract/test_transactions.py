@@ -253,21 +253,20 @@ def test_abandoned_transaction_is_aborted_and_history_shrinks(start_skep, databa
             Txn(client, "d").write("UPDATE").commit()
         late = Txn(client, "d").write("UPDATE")
         Txn(client, "d").abort()
-        newest = Txn(client, "d")
-        newest.commit()
+        Txn(client, "d").commit()
         reader = Txn(client, "d")
         snapshot = f"{reader.id}:{abandoned.id}:{abandoned.id},{late.id}:"
         late.commit()
 
         age_all_but(reader)
-        wait_for_rows_of(abandoned, newest, reader)
+        wait_for_rows_of(abandoned, reader)
         assert (abandoned.state(), column("HIVE_LOCKS", "HL_TXNID")) == ("aborted", [])
         assert valid_write_ids(client, "d", validTxnList=snapshot) == (5, [1, 5], [])
 
         reader.commit()
         last = Txn(client, "d")
         age_all_but(last)
-        wait_for_rows_of(abandoned, reader, last)
+        wait_for_rows_of(abandoned, last)
         deadline = time.monotonic() + 60
         while column("TXN_TO_WRITE_ID", "T2W_WRITEID") != [1, 5]:
             assert time.monotonic() < deadline, "old write ids were never removed"

@@ -86,7 +86,7 @@ def rename_under_its_database(step, delta):
     if all(map(samples.has_default_location, step.call.about["databases"])):
         return False
     if step.java.error != step.skep.error:
-        return step.twist == "directory_taken"
+        return "New location for this table" in step.java.message + step.skep.message
     return not step.java.error and _is_directory_effect(delta)
 
 
