@@ -10,15 +10,18 @@ from support.client import connect
 
 
 @pytest.fixture(scope="package")
-def java_of(database_server, tmp_path_factory) -> Iterator[Callable[[str], JavaMetastore]]:
-    """java_of(version): the shared Java metastore of that version, started on first use."""
+def java_of(database_server, tmp_path_factory) -> Iterator[Callable[..., JavaMetastore]]:
+    """java_of(version): the shared Java metastore of that version, started on first use.
+
+    Another `instance` is another server, with a database of its own.
+    """
     with ExitStack() as cleanup:
 
         @cache
-        def start(version: str) -> JavaMetastore:
+        def start(version: str, instance: int = 0) -> JavaMetastore:
             # Java leaves sorting to the database, while Skep sorts by bytes on all of them.
             database = database_server("postgresql").new_database(byte_order=True)
-            server = JavaMetastore(version, database, tmp_path_factory.mktemp("java"))
+            server = JavaMetastore(version, database, tmp_path_factory.mktemp(f"java{instance}-"))
             cleanup.callback(server.stop)
             return server
 

@@ -38,9 +38,11 @@ def raises_the_wrong_type(get_database, name):
         raise hms.MetaException(error.message) from error
 
 
-def test_a_seed_repeats_and_java_agrees_with_itself(java4, side_of):
+def test_a_seed_repeats_and_java_agrees_with_itself(java4, java_of, side_of):
+    twin = java_of("4.1", instance=1)  # Sides on one server would see each other's transactions.
+
     def run():
-        return list(play(1, all_kinds(), side_of(java4), side_of(java4), "rename_table|lock"))
+        return list(play(1, all_kinds(), side_of(java4), side_of(twin), "rename_table|lock"))
 
     first, second = run(), run()
     assert [step.call.args for step in first] == [step.call.args for step in second]
